@@ -34,8 +34,9 @@ IO_LIBS := -lcjson -ldraco -lmeshoptimizer -lstdc++ -lm
 SERVER_LIBS := -lmicrohttpd -lsqlite3 -lpq -lcrypto -lz $(IO_LIBS) -pthread
 
 objects = $(patsubst %,$(BUILD)/obj/%.o,$(1))
-GEOMETRY_OBJECTS := $(call objects,$(wildcard lib/geometry/*.c))
-IO_OBJECTS := $(call objects,$(wildcard lib/formats/*.c lib/formats/*.cpp))
+sources_in = $(sort $(wildcard $(foreach depth,* */* */*/*,$(1)/$(depth).c $(1)/$(depth).cpp)))
+GEOMETRY_OBJECTS := $(call objects,$(call sources_in,lib/geometry))
+IO_OBJECTS := $(call objects,$(call sources_in,lib/formats))
 # The allocator is the daemon's alone: tests and fuzzers keep their own.
 DAEMON_SOURCES := server/main.c $(wildcard server/allocator/*.c server/allocator/*.cpp)
 SERVER_OBJECTS := $(call objects,$(filter-out $(DAEMON_SOURCES),$(wildcard server/*.c server/*/*.c)))

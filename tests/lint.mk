@@ -1,4 +1,4 @@
-# Linters. One file alone: make tidy/lib/geometry/weld.c
+# Linters. One file alone: make tidy/lib/geometry/analysis/weld.c
 
 project_files = $(shell find api docker lib server tests .ci .setup -name node_modules -prune -o \
                         -type f \( $(1) \) -print 2>/dev/null)

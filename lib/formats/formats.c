@@ -1,9 +1,9 @@
 /* The table of formats, and the public functions that go through it. */
 #include "formats/formats.h"
 
-#include "formats/ascii.h"
-#include "formats/foreign.h"
-#include "geometry/fail.h"
+#include "formats/read/foreign.h"
+#include "formats/text/ascii.h"
+#include "geometry/base/fail.h"
 
 typedef struct format_entry {
     sv_format format;

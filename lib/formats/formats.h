@@ -3,9 +3,9 @@
 #ifndef SELVAGE_FORMATS_H
 #define SELVAGE_FORMATS_H
 
-#include "formats/builder.h"
-#include "formats/output.h"
-#include "formats/source.h"
+#include "formats/read/builder.h"
+#include "formats/text/source.h"
+#include "formats/write/output.h"
 
 /* Whether the content shows this format, even when broken. Allocates nothing. */
 typedef bool sv_detector(const sv_source *source);

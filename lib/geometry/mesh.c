@@ -1,7 +1,7 @@
 /* The life of a mesh: building, restoring and freeing. */
-#include "geometry/fail.h"
-#include "geometry/mesh_analysis.h"
-#include "geometry/mesh_arrays.h"
+#include "geometry/analysis/mesh_analysis.h"
+#include "geometry/base/arrays.h"
+#include "geometry/base/fail.h"
 #include "geometry/mesh_internal.h"
 
 void sv_mesh_data_free(sv_mesh_data *data) {

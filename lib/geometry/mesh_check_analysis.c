@@ -1,9 +1,9 @@
 /* Checks on a stored analysis, whose bytes may be damaged. Each check relies on those before it. */
-#include "geometry/fail.h"
-#include "geometry/mesh_analysis.h"
-#include "geometry/mesh_arrays.h"
+#include "geometry/analysis/mesh_analysis.h"
+#include "geometry/analysis/topology.h"
+#include "geometry/base/arrays.h"
+#include "geometry/base/fail.h"
 #include "geometry/mesh_internal.h"
-#include "geometry/topology.h"
 
 static bool same_point(sv_vec3 a, sv_vec3 b) {
     return a.x == b.x && a.y == b.y && a.z == b.z;

@@ -1,7 +1,7 @@
 /* Checks on what a caller hands over to become a mesh. */
-#include "geometry/fail.h"
-#include "geometry/mesh_analysis.h"
-#include "geometry/vector.h"
+#include "geometry/analysis/mesh_analysis.h"
+#include "geometry/base/fail.h"
+#include "geometry/base/vector.h"
 
 static sv_status check_counts(const sv_mesh_data *data, sv_error *error) {
     if (data->triangle_count == 0) {

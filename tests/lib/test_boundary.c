@@ -1,6 +1,6 @@
 #include <selvage/boundary.h>
 
-#include "geometry/vector.h"
+#include "geometry/base/vector.h"
 #include "support/shapes.h"
 #include "support/small_meshes.h"
 #include "support/suite.h"

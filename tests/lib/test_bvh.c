@@ -1,5 +1,5 @@
 /* The tree must lose no triangle that brute force finds, and stay small and shallow. */
-#include "geometry/raycast_search.h"
+#include "geometry/query/raycast_search.h"
 #include "support/shapes.h"
 #include "support/soups.h"
 #include "support/suite.h"

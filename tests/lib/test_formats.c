@@ -1,6 +1,6 @@
 /* What holds for every format: detection, encodings, limits, damage and exports. */
-#include "formats/ascii.h"
-#include "formats/encoding.h"
+#include "formats/text/ascii.h"
+#include "formats/text/encoding.h"
 #include "support/mesh_files.h"
 #include "support/random.h"
 #include "support/shapes.h"

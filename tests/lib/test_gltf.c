@@ -1,6 +1,6 @@
 /* The glTF and GLB reader. */
-#include "formats/ascii.h"
-#include "geometry/vector.h"
+#include "formats/text/ascii.h"
+#include "geometry/base/vector.h"
 #include "support/mesh_files.h"
 #include "support/shapes.h"
 #include "support/suite.h"

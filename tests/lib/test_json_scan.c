@@ -1,4 +1,4 @@
-#include "formats/ascii.h"
+#include "formats/text/ascii.h"
 #include "support/suite.h"
 
 static sv_status validate(const char *text, unsigned max_depth, sv_error *error) {

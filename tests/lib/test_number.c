@@ -1,4 +1,4 @@
-#include "formats/ascii.h"
+#include "formats/text/ascii.h"
 #include "support/random.h"
 #include "support/suite.h"
 

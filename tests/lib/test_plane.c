@@ -1,4 +1,4 @@
-#include "geometry/vector.h"
+#include "geometry/base/vector.h"
 #include "support/lists.h"
 #include "support/random.h"
 #include "support/suite.h"

@@ -1,5 +1,5 @@
 /* The limit on the work of triangulating a whole file. */
-#include "formats/builder.h"
+#include "formats/read/builder.h"
 #include "support/suite.h"
 
 #include <string.h>

@@ -1,5 +1,5 @@
-#include "geometry/camera.h"
-#include "geometry/vector.h"
+#include "geometry/base/vector.h"
+#include "geometry/space/camera.h"
 #include "support/random.h"
 #include "support/suite.h"
 

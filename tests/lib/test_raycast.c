@@ -1,5 +1,5 @@
 /* Raycasts with answers worked out by hand. */
-#include "geometry/vector.h"
+#include "geometry/base/vector.h"
 #include "support/random.h"
 #include "support/shapes.h"
 #include "support/soups.h"

@@ -1,6 +1,6 @@
 /* Random rays at transformed soups, against brute force by another method in world space:
  * Moller and Trumbore, "Fast, Minimum Storage Ray/Triangle Intersection" (1997). */
-#include "geometry/vector.h"
+#include "geometry/base/vector.h"
 #include "support/shapes.h"
 #include "support/soups.h"
 #include "support/suite.h"

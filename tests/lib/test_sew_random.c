@@ -1,6 +1,6 @@
 /* Random garments. Each panel's outline is cut into arcs, and the arcs are dealt out to seams. What
  * sewing must give is worked out from the arcs alone. SEW_CASES sets how many garments to try. */
-#include "geometry/vector.h"
+#include "geometry/base/vector.h"
 #include "support/random.h"
 #include "support/sewn.h"
 #include "support/shapes.h"

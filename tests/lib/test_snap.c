@@ -1,5 +1,5 @@
-#include "geometry/snap.h"
-#include "geometry/vector.h"
+#include "geometry/base/vector.h"
+#include "geometry/query/snap.h"
 #include "support/lists.h"
 #include "support/random.h"
 #include "support/shapes.h"

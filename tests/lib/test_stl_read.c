@@ -1,4 +1,4 @@
-#include "formats/ascii.h"
+#include "formats/text/ascii.h"
 #include "support/mesh_files.h"
 #include "support/suite.h"
 

@@ -1,4 +1,4 @@
-#include "geometry/mesh_analysis.h"
+#include "geometry/analysis/mesh_analysis.h"
 #include "geometry/mesh_internal.h"
 #include "support/shapes.h"
 #include "support/small_meshes.h"

@@ -1,4 +1,4 @@
-#include "geometry/transform_internal.h"
+#include "geometry/space/transform_internal.h"
 #include "support/random.h"
 #include "support/suite.h"
 

@@ -1,5 +1,5 @@
-#include "formats/triangulate.h"
-#include "geometry/vector.h"
+#include "formats/read/triangulate.h"
+#include "geometry/base/vector.h"
 #include "support/random.h"
 #include "support/shapes.h"
 #include "support/suite.h"

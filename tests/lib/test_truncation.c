@@ -1,5 +1,5 @@
 /* Formats that count or close what they hold must notice a cut at any byte. */
-#include "formats/ascii.h"
+#include "formats/text/ascii.h"
 #include "support/mesh_files.h"
 #include "support/suite.h"
 

@@ -1,6 +1,6 @@
+#include "geometry/analysis/weld.h"
+#include "geometry/base/vector.h"
 #include "geometry/mesh_internal.h"
-#include "geometry/vector.h"
-#include "geometry/weld.h"
 #include "support/shapes.h"
 #include "support/small_meshes.h"
 #include "support/suite.h"

@@ -1,5 +1,5 @@
 /* The OBJ, PLY, STL and GLB exports. */
-#include "formats/glb_layout.h"
+#include "formats/gltf/glb_layout.h"
 #include "support/mesh_files.h"
 #include "support/shapes.h"
 #include "support/suite.h"

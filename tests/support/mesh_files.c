@@ -1,6 +1,6 @@
 #include "support/mesh_files.h"
 
-#include "formats/ascii.h"
+#include "formats/text/ascii.h"
 #include "support/shapes.h"
 #include "support/suite.h"
 

@@ -1,6 +1,6 @@
 #include "support/random.h"
 
-#include "geometry/vector.h"
+#include "geometry/base/vector.h"
 
 uint64_t random_bits(random_source *source) {
     source->state += 0x9E3779B97F4A7C15U;

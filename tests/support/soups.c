@@ -1,6 +1,6 @@
 #include "support/soups.h"
 
-#include "geometry/vector.h"
+#include "geometry/base/vector.h"
 #include "support/shapes.h"
 
 sv_mesh_data soup_data(uint32_t triangle_count) {

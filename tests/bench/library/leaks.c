@@ -1,6 +1,6 @@
 #include "bench/library/leaks.h"
 
-#include "geometry/vector.h"
+#include "geometry/base/vector.h"
 #include "support/random.h"
 #include "support/shapes.h"
 

@@ -10,7 +10,7 @@
 #include "bench/library/embree.h"
 #include "bench/library/leaks.h"
 #include "bench/work/files.h"
-#include "geometry/topology.h"
+#include "geometry/analysis/topology.h"
 #include "support/shapes.h"
 
 #include <math.h>

@@ -2,8 +2,8 @@
  * Writes the files of work/files.h into the current folder. */
 #include "bench/work/files.h"
 #include "bench/work/shapes.h"
-#include "geometry/mesh_analysis.h"
-#include "geometry/vector.h"
+#include "geometry/analysis/mesh_analysis.h"
+#include "geometry/base/vector.h"
 #include "support/random.h"
 #include "support/shapes.h"
 

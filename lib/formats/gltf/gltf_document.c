@@ -1,0 +1,165 @@
+/* The top level of a glTF file: its version, its extensions and its tables. */
+#include "formats/gltf/gltf_document.h"
+
+#include "formats/text/ascii.h"
+#include "formats/text/encoding.h"
+
+#include <inttypes.h>
+
+enum {
+    MAX_TABLE_SIZE = 1 << 22,
+    SCANS_PER_BYTE = 64,
+    FREE_SCAN_BYTES = 1 << 28,
+    MAX_MESHOPT_RATIO = 64, /* the codec spends at least two bits on 16 bytes */
+    EXPANDED_BYTES_PER_TRIANGLE = 128,
+    FREE_EXPANDED_BYTES = 1 << 24,
+};
+
+/* The tables come first, in the order of sv_gltf_table. */
+static const char *const MEMBERS[] = {
+    "scenes",  "nodes", "meshes", "materials",      "accessors",         "bufferViews",
+    "buffers", "asset", "scene",  "extensionsUsed", "extensionsRequired"};
+enum {
+    ASSET = SV_GLTF_TABLE_COUNT,
+    SCENE,
+    USED,
+    REQUIRED,
+    MEMBER_COUNT
+};
+
+static void check_version(sv_gltf *gltf, sv_span root, const sv_span *members) {
+    sv_span version = sv_gltf_member(gltf, members[ASSET], "version");
+    const char *digits = json_is_string(version) ? version.start + 1 : version.start;
+    if (json_is_object(members[SV_GLTF_MESHES]) || (digits != NULL && *digits == '1')) {
+        sv_gltf_fail(gltf, digits != NULL ? version : root,
+                     "this is glTF 1.0, which cannot be read; export it as glTF 2.0");
+    } else if (digits != NULL && *digits != '2') {
+        sv_quote quote = sv_quote_of(version);
+        sv_gltf_fail(gltf, version, "glTF version %s cannot be read; export it as glTF 2.0",
+                     quote.text);
+    }
+}
+
+/* Extensions are named after what they touch, so this also covers those yet to be written. */
+static bool can_honour(sv_span extension) {
+    static const char *const implemented[] = {"KHR_draco_mesh_compression",
+                                              "EXT_meshopt_compression", "KHR_meshopt_compression",
+                                              "KHR_mesh_quantization", "EXT_mesh_gpu_instancing"};
+    static const char *const harmless_topics[] = {
+        "material",  "texture", "image",     "technique", "shader",        "blend",    "light",
+        "animation", "camera",  "audio",     "physics",   "interactivity", "metadata", "xmp",
+        "features",  "outline", "KHR_node_", "MSFT_lod",  "CESIUM_RTC"};
+    for (size_t i = 0; i < sizeof implemented / sizeof *implemented; i++) {
+        if (sv_gltf_is_string(extension, implemented[i])) {
+            return true;
+        }
+    }
+    char name[100] = {0};
+    if (json_is_string(extension)) {
+        sv_json_unescape(extension, name, sizeof name - 1);
+    }
+    for (size_t i = 0; i < sizeof harmless_topics / sizeof *harmless_topics; i++) {
+        if (strstr(name, harmless_topics[i]) != NULL) {
+            return true;
+        }
+    }
+    return false;
+}
+
+static void check_extensions(sv_gltf *gltf, sv_span names, bool are_required) {
+    sv_json_iterator elements = sv_gltf_elements(gltf, names);
+    for (sv_span name; gltf_ok(gltf) && sv_json_next(&elements, NULL, &name);) {
+        gltf->is_quantized |= sv_gltf_is_string(name, "KHR_mesh_quantization");
+        if (are_required && !can_honour(name)) {
+            sv_quote quote = sv_quote_of(name);
+            sv_gltf_fail(gltf, name,
+                         "the glTF requires the extension %s, which cannot be read; export it "
+                         "without that extension",
+                         quote.text);
+        }
+    }
+}
+
+static void index_table(sv_gltf *gltf, sv_span array, sv_array *table) {
+    sv_json_iterator elements = sv_gltf_elements(gltf, array);
+    sv_gltf_item item = {0};
+    while (gltf_ok(gltf) && sv_json_next(&elements, NULL, &item.json)) {
+        if (!json_is_object(item.json)) {
+            sv_quote quote = sv_quote_of(item.json);
+            sv_gltf_fail(gltf, item.json, "the glTF has %s where an object belongs", quote.text);
+        } else if (table->count == MAX_TABLE_SIZE) {
+            sv_gltf_fail_too_large(gltf, "the glTF has more than 4194304 objects of one kind; "
+                                         "export it with its meshes joined");
+        } else if (!array_push(table, &item, sizeof item)) {
+            sv_gltf_fail_out_of_memory(gltf);
+        }
+    }
+}
+
+static uint64_t expand_budget(uint64_t file_size, uint64_t max_triangles) {
+    uint64_t by_size = file_size * MAX_MESHOPT_RATIO;
+    uint64_t by_limit = max_triangles * EXPANDED_BYTES_PER_TRIANGLE;
+    return FREE_EXPANDED_BYTES + (by_size < by_limit ? by_size : by_limit);
+}
+
+sv_gltf sv_gltf_open(sv_source *source, sv_span binary, uint32_t max_triangles) {
+    sv_gltf gltf = {
+        .source = source,
+        .binary = binary,
+        .scan_budget = FREE_SCAN_BYTES + (uint64_t)source->text.size * SCANS_PER_BYTE + binary.size,
+        .expand_budget = expand_budget(source->bytes.size + binary.size, max_triangles)};
+    sv_span root;
+    gltf.status = sv_json_open(source, &root);
+    if (!gltf_ok(&gltf)) {
+        return gltf;
+    }
+    if (!json_is_object(root)) {
+        sv_gltf_fail(&gltf, root, "a glTF file is a JSON object, and this is none");
+        return gltf;
+    }
+    sv_span members[MEMBER_COUNT];
+    sv_json_find(root, MEMBERS, MEMBER_COUNT, members);
+    gltf.scene = members[SCENE];
+    check_version(&gltf, root, members);
+    check_extensions(&gltf, members[USED], false);
+    check_extensions(&gltf, members[REQUIRED], true);
+    for (size_t i = 0; i < SV_GLTF_TABLE_COUNT; i++) {
+        index_table(&gltf, members[i], &gltf.tables[i]);
+    }
+    return gltf;
+}
+
+void sv_gltf_close(sv_gltf *gltf) {
+    void **allocations = (void **)gltf->allocations.items;
+    for (size_t i = 0; i < gltf->allocations.count; i++) {
+        free(allocations[i]);
+    }
+    free(gltf->allocations.items);
+    for (size_t i = 0; i < SV_GLTF_TABLE_COUNT; i++) {
+        free(gltf->tables[i].items);
+    }
+}
+
+void *sv_gltf_allocate(sv_gltf *gltf, size_t size) {
+    void *memory = gltf_ok(gltf) ? calloc(size > 0 ? size : 1, 1) : NULL;
+    if (memory == NULL || !array_push(&gltf->allocations, (const void *)&memory, sizeof memory)) {
+        free(memory);
+        sv_gltf_fail_out_of_memory(gltf);
+        return NULL;
+    }
+    return memory;
+}
+
+sv_gltf_item *sv_gltf_item_at(sv_gltf *gltf, sv_gltf_table table, sv_span index) {
+    uint32_t number = sv_gltf_integer(gltf, index, SV_NONE);
+    if (number == SV_NONE || !gltf_ok(gltf)) {
+        return NULL;
+    }
+    if (number >= gltf->tables[table].count) {
+        sv_gltf_fail(gltf, index,
+                     "the glTF refers to %s[%" PRIu32 "], but has %zu of them; export it again",
+                     MEMBERS[table], number, gltf->tables[table].count);
+        return NULL;
+    }
+    return (sv_gltf_item *)gltf->tables[table].items + number;
+}

@@ -1,0 +1,77 @@
+/* The JSON export, in the nested form. */
+#include "formats/formats.h"
+#include "formats/write/vertex_uvs.h"
+
+#include <stdlib.h>
+
+static void write_item(sv_output *output, bool is_first, const double *numbers, size_t count) {
+    sv_output_text(output, is_first ? "[" : ",[");
+    sv_output_numbers(output, numbers, count, ',');
+    sv_output_text(output, "]");
+}
+
+static void write_geometry(const sv_mesh_data *data, sv_output *output) {
+    sv_output_text(output, "\"vertices\":[");
+    for (uint32_t i = 0; i < data->vertex_count && !output->failed; i++) {
+        sv_vec3 vertex = data->vertices[i];
+        write_item(output, i == 0, (double[]){vertex.x, vertex.y, vertex.z}, 3);
+    }
+    sv_output_text(output, "],\"triangles\":[");
+    for (uint32_t i = 0; i < data->triangle_count && !output->failed; i++) {
+        const uint32_t *corners = data->triangles[i].v;
+        write_item(output, i == 0, (double[]){corners[0], corners[1], corners[2]}, 3);
+    }
+    sv_output_text(output, "]");
+}
+
+static void write_vertex_uvs(const sv_vec2 *uvs, uint32_t count, sv_output *output) {
+    sv_output_text(output, ",\"uv\":[");
+    for (uint32_t i = 0; i < count && !output->failed; i++) {
+        write_item(output, i == 0, (double[]){uvs[i].x, uvs[i].y}, 2);
+    }
+    sv_output_text(output, "]");
+}
+
+static void write_corner_uvs(const sv_mesh_data *data, sv_output *output) {
+    sv_output_text(output, ",\"corner_uv\":[");
+    for (uint32_t i = 0; i < data->triangle_count && !output->failed; i++) {
+        for (int k = 0; k < 3; k++) {
+            sv_vec2 uv = sv_corner_uv(data, i, k);
+            write_item(output, i == 0 && k == 0, (double[]){uv.x, uv.y}, 2);
+        }
+    }
+    sv_output_text(output, "]");
+}
+
+static void write_parts(const sv_mesh_data *data, sv_output *output) {
+    sv_output_text(output, ",\"parts\":[");
+    for (uint32_t i = 0; i < data->part_count; i++) {
+        sv_output_text(output, i == 0 ? "{\"name\":" : ",{\"name\":");
+        sv_output_json_string(output, data->parts[i].name);
+        sv_output_text(output, ",\"first_triangle\":");
+        sv_output_number(output, data->parts[i].first_triangle);
+        sv_output_text(output, ",\"triangle_count\":");
+        sv_output_number(output, data->parts[i].triangle_count);
+        sv_output_text(output, "}");
+    }
+    sv_output_text(output, "]");
+}
+
+sv_status sv_json_write(const sv_mesh_data *data, sv_output *output, sv_error *error) {
+    sv_vec2 *vertex_uvs = NULL;
+    sv_status status = data->uvs != NULL ? sv_vertex_uvs(data, &vertex_uvs, error) : SV_OK;
+    if (status != SV_OK) {
+        return status;
+    }
+    sv_output_text(output, "{");
+    write_geometry(data, output);
+    if (vertex_uvs != NULL) {
+        write_vertex_uvs(vertex_uvs, data->vertex_count, output);
+    } else if (data->uvs != NULL) {
+        write_corner_uvs(data, output);
+    }
+    write_parts(data, output);
+    sv_output_text(output, "}\n");
+    free(vertex_uvs);
+    return SV_OK;
+}

@@ -1,0 +1,70 @@
+#include "formats/write/output.h"
+
+#include "formats/text/ascii.h"
+#include "formats/text/utf8.h"
+
+#include <stdio.h>
+
+bool sv_output_flush(sv_output *output) {
+    if (!output->failed && output->used > 0) {
+        output->failed = !output->sink.write(output->sink.context, output->buffer, output->used);
+    }
+    output->used = 0;
+    return !output->failed;
+}
+
+void sv_output_bytes(sv_output *output, const void *bytes, size_t size) {
+    const char *next = bytes;
+    while (size > 0) {
+        if (output->used == sizeof output->buffer) {
+            sv_output_flush(output);
+        }
+        size_t room = sizeof output->buffer - output->used;
+        size_t piece = size < room ? size : room;
+        memcpy(output->buffer + output->used, next, piece);
+        output->used += piece;
+        next += piece;
+        size -= piece;
+    }
+}
+
+void sv_output_text(sv_output *output, const char *text) {
+    sv_output_bytes(output, text, strlen(text));
+}
+
+void sv_output_numbers(sv_output *output, const double *values, size_t count, char separator) {
+    for (size_t i = 0; i < count; i++) {
+        if (sizeof output->buffer - output->used <= SV_DOUBLE_TEXT_SIZE) {
+            sv_output_flush(output);
+        }
+        if (i > 0) {
+            output->buffer[output->used++] = separator;
+        }
+        output->used += sv_double_to_text(values[i], output->buffer + output->used);
+    }
+}
+
+void sv_output_number(sv_output *output, double value) {
+    sv_output_numbers(output, &value, 1, ' ');
+}
+
+void sv_output_json_string(sv_output *output, const char *text) {
+    const char *end = text + strlen(text);
+    sv_output_text(output, "\"");
+    while (text < end) {
+        size_t size = sv_utf8_character_size(span_between(text, end));
+        unsigned char first = (unsigned char)*text;
+        if (size == 0 || first < ' ') {
+            char escape[8];
+            snprintf(escape, sizeof escape, "\\u%04x",
+                     size == 0 ? SV_REPLACEMENT_CHARACTER : first);
+            sv_output_text(output, escape);
+            text++;
+        } else {
+            sv_output_text(output, first == '"' || first == '\\' ? "\\" : "");
+            sv_output_bytes(output, text, size);
+            text += size;
+        }
+    }
+    sv_output_text(output, "\"");
+}

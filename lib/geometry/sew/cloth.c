@@ -1,0 +1,168 @@
+/* Laying out the panels, and adding to the cloth. */
+#include "geometry/sew/cloth.h"
+
+#include "geometry/base/arrays.h"
+#include "geometry/base/fail.h"
+#include "geometry/mesh_internal.h"
+#include "geometry/sew/seam_path.h"
+#include "geometry/space/transform_internal.h"
+
+bool sv_cloth_refuse(sv_cloth *cloth, uint32_t seam, const char *reason) {
+    return cloth_accept(cloth,
+                        SV_FAIL(cloth->error, SV_CANNOT_SEW, "the seam \"%s\" cannot be sewn: %s",
+                                sv_seam_name(&cloth->garment->seams[seam]), reason));
+}
+
+static bool check_size(sv_cloth *cloth, uint64_t count, uint64_t limit, const char *things) {
+    return count <= limit ||
+           cloth_accept(cloth, SV_FAIL(cloth->error, SV_TOO_LARGE,
+                                       "the sewn mesh would have more than %llu %s",
+                                       (unsigned long long)limit, things));
+}
+
+static bool check_vertices(sv_cloth *cloth, uint64_t count, const char *things) {
+    return check_size(cloth, count, 3 * (uint64_t)cloth->max_triangles, things);
+}
+
+uint32_t sv_cloth_add_vertex(sv_cloth *cloth, sv_vec3 offset, uint32_t panel) {
+    sv_cloth_vertex vertex = {offset, panel, false};
+    uint32_t index = (uint32_t)cloth->vertices.count;
+    bool added = cloth_allocated(cloth, array_push(&cloth->vertices, &vertex, sizeof vertex) &&
+                                            array_push(&cloth->merges, &index, sizeof index));
+    return added ? index : SV_NONE;
+}
+
+uint32_t sv_cloth_add_uv(sv_cloth *cloth, sv_vec2 uv) {
+    bool added = cloth_allocated(cloth, array_push(&cloth->uvs, &uv, sizeof uv));
+    return added ? (uint32_t)cloth->uvs.count - 1 : SV_NONE;
+}
+
+bool sv_cloth_add_triangle(sv_cloth *cloth, sv_cloth_triangle triangle) {
+    return check_size(cloth, cloth->triangles.count + 1, cloth->max_triangles, "triangles") &&
+           cloth_allocated(cloth, array_push(&cloth->triangles, &triangle, sizeof triangle));
+}
+
+sv_vec3 sv_cloth_vector(const sv_cloth *cloth, uint32_t from, uint32_t to) {
+    const sv_cloth_vertex *start = &cloth_vertices(cloth)[from];
+    const sv_cloth_vertex *end = &cloth_vertices(cloth)[to];
+    const sv_panel *panels = cloth->garment->panels;
+    sv_vec3 between_panels = vec3_sub(matrix_column(panels[end->panel].transform.matrix, 3),
+                                      matrix_column(panels[start->panel].transform.matrix, 3));
+    return vec3_add(vec3_sub(end->offset, start->offset), between_panels);
+}
+
+uint32_t sv_cloth_add_mean(sv_cloth *cloth, const uint32_t *vertices, int count) {
+    sv_vec3 sum = {0, 0, 0};
+    for (int i = 1; i < count; i++) {
+        sum = vec3_add(sum, sv_cloth_vector(cloth, vertices[0], vertices[i]));
+    }
+    sv_cloth_vertex first = cloth_vertices(cloth)[vertices[0]];
+    return sv_cloth_add_vertex(cloth, vec3_add(first.offset, vec3_divide(sum, count)), first.panel);
+}
+
+static bool add_panel_vertices(sv_cloth *cloth, uint32_t index) {
+    const sv_panel *panel = &cloth->garment->panels[index];
+    const sv_mesh_data *data = &panel->mesh->data;
+    uint32_t *map = cloth->vertex_map + cloth->map_starts[index];
+    for (uint32_t v = 0; v < data->vertex_count; v++) {
+        uint32_t group = sv_group_of(&panel->mesh->analysis, v);
+        if (group != v) {
+            map[v] = map[group];
+            continue;
+        }
+        sv_vec3 offset = matrix_times_vector(panel->transform.matrix, data->vertices[v]);
+        map[v] = sv_cloth_add_vertex(cloth, offset, index);
+        if (map[v] == SV_NONE) {
+            return false;
+        }
+    }
+    for (uint32_t i = 0; data->uvs != NULL && i < data->uv_count; i++) {
+        if (sv_cloth_add_uv(cloth, data->uvs[i]) == SV_NONE) {
+            return false;
+        }
+    }
+    return true;
+}
+
+static bool add_panel_triangles(sv_cloth *cloth, uint32_t index, uint32_t first_uv) {
+    const sv_panel *panel = &cloth->garment->panels[index];
+    const sv_mesh_data *data = &panel->mesh->data;
+    const sv_mesh_analysis *analysis = &panel->mesh->analysis;
+    const sv_triangle *uv_triangles = data->uv_triangles ? data->uv_triangles : data->triangles;
+    const uint32_t *map = cloth->vertex_map + cloth->map_starts[index];
+    uint32_t duplicates_seen = 0;
+    for (uint32_t t = 0; t < data->triangle_count; t++) {
+        if (duplicates_seen < analysis->topology.duplicate_triangles &&
+            analysis->duplicates[duplicates_seen] == t) {
+            duplicates_seen++;
+            continue;
+        }
+        sv_cloth_triangle triangle = {.part = index, .source = t};
+        for (int corner = 0; corner < 3; corner++) {
+            int from = panel->transform.mirrored ? (3 - corner) % 3 : corner;
+            triangle.v[corner] = map[data->triangles[t].v[from]];
+            triangle.uv[corner] = data->uvs != NULL ? first_uv + uv_triangles[t].v[from] : SV_NONE;
+        }
+        const uint32_t *v = triangle.v;
+        bool degenerate = v[0] == v[1] || v[1] == v[2] || v[2] == v[0];
+        if (!degenerate && !sv_cloth_add_triangle(cloth, triangle)) {
+            return false;
+        }
+    }
+    return true;
+}
+
+/* Counts everything before anything large is allocated. */
+static bool reserve_panels(sv_cloth *cloth) {
+    const sv_garment *garment = cloth->garment;
+    uint64_t vertices = 0;
+    uint64_t triangles = 0;
+    uint64_t uvs = 0;
+    for (uint32_t p = 0; p < garment->panel_count; p++) {
+        const sv_mesh *mesh = garment->panels[p].mesh;
+        vertices += mesh->data.vertex_count;
+        triangles += mesh->analysis.topology.triangles;
+        uvs += mesh->data.uv_count;
+        cloth->map_starts[p + 1] = vertices;
+    }
+    if (triangles == 0) {
+        return cloth_accept(cloth, SV_FAIL(cloth->error, SV_CANNOT_SEW,
+                                           "there is no cloth to sew; add a panel that has a "
+                                           "triangle with three distinct corners"));
+    }
+    if (!check_size(cloth, triangles, cloth->max_triangles, "triangles") ||
+        !check_vertices(cloth, vertices, "vertices") || !check_vertices(cloth, uvs, "UVs")) {
+        return false;
+    }
+    cloth->vertex_map = array_of_none(vertices);
+    return cloth_allocated(cloth,
+                           cloth->vertex_map != NULL && array_reserve(&cloth->triangles, triangles,
+                                                                      sizeof(sv_cloth_triangle)));
+}
+
+bool sv_cloth_assemble(sv_cloth *cloth) {
+    uint32_t panel_count = cloth->garment->panel_count;
+    cloth->map_starts = array_of_zeros((size_t)panel_count + 1, sizeof *cloth->map_starts);
+    if (cloth->map_starts == NULL) {
+        return cloth_allocated(cloth, false);
+    }
+    if (!reserve_panels(cloth)) {
+        return false;
+    }
+    for (uint32_t p = 0; p < panel_count; p++) {
+        uint32_t first_uv = (uint32_t)cloth->uvs.count;
+        if (!add_panel_vertices(cloth, p) || !add_panel_triangles(cloth, p, first_uv)) {
+            return false;
+        }
+    }
+    return true;
+}
+
+void sv_cloth_free(sv_cloth *cloth) {
+    free(cloth->vertices.items);
+    free(cloth->merges.items);
+    free(cloth->triangles.items);
+    free(cloth->uvs.items);
+    free(cloth->vertex_map);
+    free(cloth->map_starts);
+}

@@ -1,0 +1,179 @@
+/* Stitches by arc length: a merge of the two sides' stations. */
+#include "geometry/base/fail.h"
+#include "geometry/base/growing_array.h"
+#include "geometry/sew/seam_path.h"
+
+#include <math.h>
+
+/* The nodes of a path that have one s: a vertex, or the two ends where lists meet. */
+typedef struct station {
+    const sv_path *path;
+    size_t first, last;
+} station;
+
+typedef struct stitcher {
+    sv_array stitches;
+    size_t max_stitches;
+    sv_status status;
+} stitcher;
+
+static double s_at(const sv_path *path, size_t node) {
+    return path->nodes[node].anchor.s;
+}
+
+static station station_at(const sv_path *path, size_t first) {
+    size_t last = first;
+    while (last + 1 < path->count && s_at(path, last + 1) == s_at(path, first)) {
+        last++;
+    }
+    return (station){path, first, last};
+}
+
+static bool is_final(station at) {
+    return at.last + 1 == at.path->count;
+}
+
+static double shortest_edge_beside(station at) {
+    double s = s_at(at.path, at.first);
+    double before = at.first > 0 ? s - s_at(at.path, at.first - 1) : 1;
+    double after = is_final(at) ? 1 : s_at(at.path, at.last + 1) - s;
+    return fmin(before, after);
+}
+
+static bool share_a_stitch(station a, station b) {
+    double reach = fmin(shortest_edge_beside(a), shortest_edge_beside(b)) / 4;
+    return fabs(s_at(a.path, a.first) - s_at(b.path, b.first)) <=
+           reach - sv_paths_tie(a.path, b.path, reach);
+}
+
+static void add_stitch(stitcher *work, sv_anchor a, sv_anchor b) {
+    if (work->status != SV_OK) {
+        return;
+    }
+    sv_stitch stitch = {a, b};
+    if (work->stitches.count == work->max_stitches) {
+        work->status = SV_TOO_LARGE;
+    } else if (!array_push(&work->stitches, &stitch, sizeof stitch)) {
+        work->status = SV_OUT_OF_MEMORY;
+    }
+}
+
+/* A chain from the two ends that arrive to the two that leave, so that all of them merge. */
+static void stitch_together(stitcher *work, station a, station b) {
+    for (size_t i = a.first; i <= a.last; i++) {
+        add_stitch(work, a.path->nodes[i].anchor, b.path->nodes[b.first].anchor);
+    }
+    for (size_t j = b.first + 1; j <= b.last; j++) {
+        add_stitch(work, a.path->nodes[a.last].anchor, b.path->nodes[j].anchor);
+    }
+}
+
+/* Stitches a station to the edge that leads to the other side's next one. */
+static void stitch_across(stitcher *work, station from, station ahead, bool from_a) {
+    sv_anchor across = sv_path_anchor_before(ahead.path, ahead.first, s_at(from.path, from.first));
+    for (size_t i = from.first; i <= from.last; i++) {
+        sv_anchor own = from.path->nodes[i].anchor;
+        add_stitch(work, from_a ? own : across, from_a ? across : own);
+    }
+}
+
+sv_status sv_paths_stitch(const sv_path paths[2], size_t max_stitches, sv_stitching *stitching,
+                          sv_error *error) {
+    stitcher work = {.max_stitches = max_stitches};
+    station a = station_at(&paths[0], 0);
+    station b = station_at(&paths[1], 0);
+    stitch_together(&work, a, b);
+    /* Both sides end at s = 1, where they share a stitch, so neither runs out first. */
+    while (!is_final(a) && work.status == SV_OK) {
+        a = station_at(a.path, a.last + 1);
+        b = station_at(b.path, b.last + 1);
+        while (!share_a_stitch(a, b)) {
+            bool a_is_first = s_at(a.path, a.first) < s_at(b.path, b.first);
+            station *first = a_is_first ? &a : &b;
+            stitch_across(&work, *first, a_is_first ? b : a, a_is_first);
+            *first = station_at(first->path, first->last + 1);
+        }
+        stitch_together(&work, a, b);
+    }
+    stitching->stitches = work.stitches.items;
+    stitching->stitch_count = work.stitches.count;
+    if (work.status == SV_TOO_LARGE) {
+        return SV_FAIL(error, SV_TOO_LARGE, "the seam has more than %zu stitches", max_stitches);
+    }
+    return work.status == SV_OK ? SV_OK : sv_fail_out_of_memory(error);
+}
+
+/* Whether a piece that starts at one station is sewn to some of a piece that ends at another. */
+static bool starts_before(station start, station end) {
+    return s_at(start.path, start.first) < s_at(end.path, end.first) && !share_a_stitch(start, end);
+}
+
+/* Two pieces that are sewn to each other must run opposite ways round their fronts. */
+static bool is_twisted(const sv_path paths[2]) {
+    station a = station_at(&paths[0], 0);
+    station b = station_at(&paths[1], 0);
+    while (!is_final(a) && !is_final(b)) {
+        station next_a = station_at(a.path, a.last + 1);
+        station next_b = station_at(b.path, b.last + 1);
+        if (a.path->nodes[next_a.first].with_winding == b.path->nodes[next_b.first].with_winding &&
+            starts_before(a, next_b) && starts_before(b, next_a)) {
+            return true;
+        }
+        if (s_at(a.path, next_a.first) <= s_at(b.path, next_b.first)) {
+            a = next_a;
+        } else {
+            b = next_b;
+        }
+    }
+    return false;
+}
+
+static uint64_t edges_of(sv_seam_side side) {
+    uint64_t count = 0;
+    for (uint32_t i = 0; i < side.list_count; i++) {
+        /* A trimmed edge at either end may be too short to count. */
+        count += side.lists[i].run.count > 2 ? side.lists[i].run.count - 2 : 0;
+    }
+    return count;
+}
+
+static sv_status describe(const sv_path paths[2], const sv_seam *seam, size_t max_stitches,
+                          sv_stitching *stitching, sv_error *error) {
+    double shorter = fmin(paths[0].length, paths[1].length);
+    double excess = fabs(paths[0].length - paths[1].length) / shorter;
+    stitching->length_a = paths[0].length;
+    stitching->length_b = paths[1].length;
+    stitching->length_mismatch =
+        excess > seam->length_tolerance + sv_paths_tie(&paths[0], &paths[1], 1);
+    stitching->twisted = is_twisted(paths);
+    sv_status status = sv_paths_stitch(paths, max_stitches, stitching, error);
+    return status == SV_OK ? sv_paths_pair(paths, stitching, error) : status;
+}
+
+sv_status sv_seam_stitch(const sv_panel *panels, uint32_t panel_count, const sv_seam *seam,
+                         size_t max_stitches, sv_stitching *stitching, sv_error *error) {
+    *stitching = (sv_stitching){0};
+    sv_status status = sv_seam_check(panels, panel_count, seam, error);
+    if (status != SV_OK) {
+        return status;
+    }
+    if (edges_of(seam->a) > max_stitches || edges_of(seam->b) > max_stitches) {
+        return SV_FAIL(error, SV_TOO_LARGE, "the seam has more than %zu stitches", max_stitches);
+    }
+    sv_path paths[2];
+    status = sv_seam_trace(panels, seam, paths, error);
+    if (status == SV_OK) {
+        status = describe(paths, seam, max_stitches, stitching, error);
+    }
+    sv_paths_free(paths);
+    if (status != SV_OK) {
+        sv_stitching_free(stitching);
+    }
+    return status;
+}
+
+void sv_stitching_free(sv_stitching *stitching) {
+    free(stitching->stitches);
+    free(stitching->pairs);
+    *stitching = (sv_stitching){0};
+}
