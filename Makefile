@@ -38,8 +38,8 @@ sources_in = $(sort $(wildcard $(foreach depth,* */* */*/*,$(1)/$(depth).c $(1)/
 GEOMETRY_OBJECTS := $(call objects,$(call sources_in,lib/geometry))
 IO_OBJECTS := $(call objects,$(call sources_in,lib/formats))
 # The allocator is the daemon's alone: tests and fuzzers keep their own.
-DAEMON_SOURCES := server/main.c $(wildcard server/allocator/*.c server/allocator/*.cpp)
-SERVER_OBJECTS := $(call objects,$(filter-out $(DAEMON_SOURCES),$(wildcard server/*.c server/*/*.c)))
+DAEMON_SOURCES := server/main.c server/memory/allocator.c server/memory/operator_new.cpp
+SERVER_OBJECTS := $(call objects,$(filter-out $(DAEMON_SOURCES),$(call sources_in,server)))
 LIBRARIES := $(BUILD)/libselvage-io.a $(BUILD)/libselvage.a
 
 .PHONY: all programs run clean help

@@ -1,14 +1,14 @@
 /* selvaged: reads its settings, opens the port and the store, and serves until it is signalled. */
-#include "allocator/allocator.h"
-#include "common/budget.h"
-#include "common/clock.h"
-#include "common/log.h"
-#include "common/log_output.h"
-#include "common/scheduling.h"
-#include "config.h"
+#include "base/clock.h"
+#include "base/scheduling.h"
+#include "config/config.h"
 #include "handlers/routes.h"
 #include "http/load_metrics.h"
 #include "http/server.h"
+#include "memory/allocator.h"
+#include "memory/budget.h"
+#include "telemetry/log.h"
+#include "telemetry/log_output.h"
 
 #include <ctype.h>
 #include <signal.h>

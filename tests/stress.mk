@@ -7,7 +7,7 @@ COVERAGE_PERCENT := 90
 .PHONY: allocation-tests race-tests soak soak-uploads short-soak coverage
 
 $(BUILD)/tests/allocation: $(call objects,$(wildcard tests/allocation/*.c)) \
-                           $(call objects,server/allocator/operator_new.cpp) \
+                           $(call objects,server/memory/operator_new.cpp) \
                            $(BUILD)/libsupport.a $(BUILD)/libserver.a $(LIBRARIES)
 	@mkdir -p $(@D)
 	@$(LINK) -pie -Wl,--wrap=malloc,--wrap=calloc,--wrap=realloc $^ \

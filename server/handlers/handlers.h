@@ -2,7 +2,7 @@
 #ifndef SERVER_HANDLERS_H
 #define SERVER_HANDLERS_H
 
-#include "handlers/call.h"
+#include "handlers/call/call.h"
 
 /* service.c */
 bool handle_health(call *call);

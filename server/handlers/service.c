@@ -1,9 +1,9 @@
 /* The routes that describe the daemon itself. */
-#include "common/embed.h"
-#include "common/process_metrics.h"
-#include "handlers/caching.h"
+#include "base/embed.h"
+#include "handlers/call/caching.h"
 #include "handlers/handlers.h"
 #include "state/health.h"
+#include "telemetry/process_metrics.h"
 
 EMBED_FILE(contract, "api/openapi.json")
 

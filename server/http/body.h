@@ -2,8 +2,8 @@
 #ifndef SERVER_BODY_H
 #define SERVER_BODY_H
 
-#include "common/budget.h"
-#include "common/buffer.h"
+#include "base/buffer.h"
+#include "memory/budget.h"
 
 #include <selvage/text.h>
 

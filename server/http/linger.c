@@ -1,6 +1,6 @@
 #include "http/linger.h"
 
-#include "common/clock.h"
+#include "base/clock.h"
 
 #include <errno.h>
 #include <fcntl.h>

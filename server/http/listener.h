@@ -5,7 +5,7 @@
 #ifndef SERVER_LISTENER_H
 #define SERVER_LISTENER_H
 
-#include "common/fault.h"
+#include "base/fault.h"
 #include "http/address.h"
 
 typedef struct listener listener;

@@ -1,8 +1,8 @@
 #include "http/load_metrics.h"
 
-#include "common/budget.h"
-#include "common/metrics.h"
 #include "http/server.h"
+#include "memory/budget.h"
+#include "telemetry/metrics.h"
 
 static const metric QUEUED = {"selvage_queue_requests", "gauge",
                               "Requests that wait for a worker."};

@@ -1,10 +1,10 @@
 #include "http/server.h"
 
-#include "common/budget.h"
-#include "common/clock.h"
-#include "common/json_writer.h"
-#include "common/log.h"
+#include "base/clock.h"
+#include "base/json_writer.h"
 #include "http/exchange.h"
+#include "memory/budget.h"
+#include "telemetry/log.h"
 
 #include <poll.h>
 #include <stdlib.h>

@@ -1,7 +1,7 @@
 #include "http/watchdog.h"
 
-#include "common/chore.h"
-#include "common/clock.h"
+#include "base/chore.h"
+#include "base/clock.h"
 
 #include <poll.h>
 #include <pthread.h>

@@ -4,7 +4,7 @@
 #ifndef SERVER_WATCHDOG_H
 #define SERVER_WATCHDOG_H
 
-#include "common/fault.h"
+#include "base/fault.h"
 
 typedef struct watchdog watchdog;
 

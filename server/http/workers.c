@@ -1,6 +1,6 @@
 #include "http/workers.h"
 
-#include "common/scheduling.h"
+#include "base/scheduling.h"
 
 #include <pthread.h>
 #include <stdlib.h>

@@ -6,7 +6,7 @@
 #ifndef SERVER_JSON_DOCUMENT_H
 #define SERVER_JSON_DOCUMENT_H
 
-#include "common/fault.h"
+#include "base/fault.h"
 #include "json/arena.h"
 
 #include <selvage/text.h>

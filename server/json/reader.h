@@ -4,7 +4,7 @@
 #ifndef SERVER_JSON_READER_H
 #define SERVER_JSON_READER_H
 
-#include "common/keywords.h"
+#include "base/keywords.h"
 #include "json/document.h"
 
 /* A place in the document. It refers to its parent, which must outlive it. */

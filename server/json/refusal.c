@@ -1,7 +1,7 @@
 /* Failures that point at a value. */
 #include "json/reader.h"
 
-#include "common/buffer.h"
+#include "base/buffer.h"
 
 #include <stdarg.h>
 #include <stdio.h>

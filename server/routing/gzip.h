@@ -2,7 +2,7 @@
 #ifndef SERVER_GZIP_H
 #define SERVER_GZIP_H
 
-#include "common/task.h"
+#include "base/task.h"
 #include "routing/message.h"
 
 /* Whether the request names a Content-Encoding that has to be undone. */

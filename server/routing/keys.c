@@ -1,6 +1,6 @@
 #include "routing/keys.h"
 
-#include "common/caller.h"
+#include "base/caller.h"
 
 #include <selvage/text.h>
 

@@ -2,7 +2,7 @@
 #ifndef SERVER_KEYS_H
 #define SERVER_KEYS_H
 
-#include "common/crypto.h"
+#include "base/crypto.h"
 
 typedef struct keys keys;
 

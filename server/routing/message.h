@@ -2,8 +2,8 @@
 #ifndef SERVER_MESSAGE_H
 #define SERVER_MESSAGE_H
 
-#include "common/buffer.h"
-#include "common/caller.h"
+#include "base/buffer.h"
+#include "base/caller.h"
 
 #include <selvage/text.h>
 

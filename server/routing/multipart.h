@@ -3,7 +3,7 @@
 #ifndef SERVER_MULTIPART_H
 #define SERVER_MULTIPART_H
 
-#include "common/fault.h"
+#include "base/fault.h"
 #include "routing/message.h"
 
 /* A body that is no form (RFC 7578) is the file itself, whatever its Content-Type says. */

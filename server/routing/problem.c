@@ -1,6 +1,6 @@
 #include "routing/problem.h"
 
-#include "common/json_writer.h"
+#include "base/json_writer.h"
 
 #include <stdio.h>
 

@@ -2,7 +2,7 @@
 #ifndef SERVER_PROBLEM_H
 #define SERVER_PROBLEM_H
 
-#include "common/fault.h"
+#include "base/fault.h"
 #include "routing/message.h"
 
 /* Replaces whatever `response` holds. */

@@ -1,11 +1,11 @@
 #include "routing/report.h"
 
-#include "common/clock.h"
-#include "common/json_writer.h"
-#include "common/log.h"
+#include "base/clock.h"
+#include "base/json_writer.h"
 #include "routing/cors.h"
 #include "routing/request_metrics.h"
 #include "routing/url.h"
+#include "telemetry/log.h"
 
 #include <sys/random.h>
 

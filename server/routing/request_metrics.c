@@ -1,6 +1,6 @@
 #include "routing/request_metrics.h"
 
-#include "common/metrics.h"
+#include "telemetry/metrics.h"
 
 #include <stdalign.h>
 #include <stdio.h>

@@ -2,7 +2,7 @@
 #ifndef SERVER_ROUTER_H
 #define SERVER_ROUTER_H
 
-#include "common/task.h"
+#include "base/task.h"
 #include "routing/keys.h"
 #include "routing/message.h"
 

@@ -1,6 +1,6 @@
 #include "state/cache.h"
 
-#include "common/clock.h"
+#include "base/clock.h"
 
 #include <stdlib.h>
 #include <string.h>

@@ -6,7 +6,7 @@
 #ifndef SERVER_CACHE_H
 #define SERVER_CACHE_H
 
-#include "common/task.h"
+#include "base/task.h"
 
 #include <pthread.h>
 #include <stdatomic.h>

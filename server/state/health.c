@@ -1,10 +1,10 @@
 #include "state/health.h"
 
-#include "common/clock.h"
-#include "common/log.h"
+#include "base/clock.h"
 #include "state/state_internal.h"
 #include "store/store_activity.h"
-#include "store/stored_totals.h"
+#include "store/tables/stored_totals.h"
+#include "telemetry/log.h"
 
 bool health_check_store(state *state, task *task) {
     if (!task_require_pace(task, PACE_SHORT)) {

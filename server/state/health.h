@@ -2,7 +2,7 @@
 #ifndef SERVER_HEALTH_H
 #define SERVER_HEALTH_H
 
-#include "common/buffer.h"
+#include "base/buffer.h"
 #include "state/state.h"
 
 /* Reads from the store. A full one passes, since it still serves reads. */

@@ -2,10 +2,10 @@
  * the entry after telling the store. So no race leaves a deleted mesh in the cache. */
 #include "state/meshes.h"
 
-#include "common/clock.h"
+#include "base/clock.h"
 #include "state/state_internal.h"
-#include "store/mesh_encoding.h"
-#include "store/stored_meshes.h"
+#include "store/encoding/mesh_encoding.h"
+#include "store/tables/stored_meshes.h"
 
 /* Written once, under the entry's lock. Read freely once the entry is confirmed. */
 typedef struct mesh_value {

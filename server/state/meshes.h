@@ -3,8 +3,8 @@
 #ifndef SERVER_MESHES_H
 #define SERVER_MESHES_H
 
+#include "model/model.h"
 #include "state/state.h"
-#include "store/model.h"
 
 /* Immutable, and valid until released, even if the mesh is evicted or deleted meanwhile. */
 typedef struct cached_mesh {

@@ -2,11 +2,11 @@
  * session's id in place of a tenant, and says all by being confirmed. */
 #include "state/permits.h"
 
-#include "common/clock.h"
+#include "base/clock.h"
 #include "state/sessions.h"
 #include "state/state_internal.h"
-#include "store/stored_meshes.h"
-#include "store/stored_permits.h"
+#include "store/tables/stored_meshes.h"
+#include "store/tables/stored_permits.h"
 
 enum {
     CACHE_BYTES = 16 << 20,

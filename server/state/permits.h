@@ -3,7 +3,7 @@
 #ifndef SERVER_PERMITS_H
 #define SERVER_PERMITS_H
 
-#include "common/crypto.h"
+#include "base/crypto.h"
 #include "state/state.h"
 
 #include <selvage/text.h>

@@ -2,7 +2,7 @@
 #ifndef SERVER_SESSION_INTERNAL_H
 #define SERVER_SESSION_INTERNAL_H
 
-#include "state/session_draft.h"
+#include "model/session_draft.h"
 #include "state/sessions.h"
 #include "state/state_internal.h"
 

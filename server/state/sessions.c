@@ -1,8 +1,8 @@
 /* Opening, settling and closing sessions. */
 #include "state/session_internal.h"
 
-#include "common/clock.h"
-#include "store/stored_sessions.h"
+#include "base/clock.h"
+#include "store/tables/stored_sessions.h"
 
 #include <stdio.h>
 

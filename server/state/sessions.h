@@ -4,8 +4,8 @@
 #ifndef SERVER_SESSIONS_H
 #define SERVER_SESSIONS_H
 
+#include "model/model.h"
 #include "state/state.h"
-#include "store/model.h"
 
 #define MAX_PANELS 256
 #define MAX_LISTS 4096

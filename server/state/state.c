@@ -1,9 +1,9 @@
 #include "state/state_internal.h"
 
-#include "common/clock.h"
-#include "common/log.h"
-#include "store/stored_chunks.h"
-#include "store/stored_sessions.h"
+#include "base/clock.h"
+#include "store/tables/stored_chunks.h"
+#include "store/tables/stored_sessions.h"
+#include "telemetry/log.h"
 
 #include <stdlib.h>
 

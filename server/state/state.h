@@ -4,7 +4,7 @@
 #ifndef SERVER_STATE_H
 #define SERVER_STATE_H
 
-#include "common/task.h"
+#include "base/task.h"
 
 typedef struct state_options {
     const char *store; /* as for store_open */

@@ -2,7 +2,7 @@
 #ifndef SERVER_STATE_INTERNAL_H
 #define SERVER_STATE_INTERNAL_H
 
-#include "common/chore.h"
+#include "base/chore.h"
 #include "state/cache.h"
 #include "state/state.h"
 #include "store/store.h"

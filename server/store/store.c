@@ -1,7 +1,7 @@
 /* Chooses the engine, and counts its transactions. */
 #include "store/store.h"
 
-#include "common/clock.h"
+#include "base/clock.h"
 #include "store/engine.h"
 #include "store/store_activity.h"
 

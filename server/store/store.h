@@ -4,7 +4,7 @@
 #ifndef SERVER_STORE_H
 #define SERVER_STORE_H
 
-#include "common/fault.h"
+#include "base/fault.h"
 
 #include <string.h>
 

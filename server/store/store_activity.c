@@ -1,6 +1,6 @@
 #include "store/store_activity.h"
 
-#include "common/clock.h"
+#include "base/clock.h"
 
 static const char *const MODE_LABELS[TRANSACTION_MODES] = {
     [TRANSACTION_READ] = "mode=\"read\"",

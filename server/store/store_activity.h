@@ -2,8 +2,8 @@
 #ifndef SERVER_STORE_ACTIVITY_H
 #define SERVER_STORE_ACTIVITY_H
 
-#include "common/metrics.h"
 #include "store/store.h"
+#include "telemetry/metrics.h"
 
 #define TRANSACTION_MODES (TRANSACTION_BULK + 1)
 

@@ -21,8 +21,8 @@ web-packages-if-possible:
 $(WEB_BUNDLE): check-web-sources
 	@server/web/bundle.sh update $@
 
-$(call objects,server/handlers/web_bundle.c): $(WEB_BUNDLE)
-$(call objects,server/handlers/web.c): server/web/unbundled.html server/web/favicon.svg
+$(call objects,server/handlers/pages/web_bundle.c): $(WEB_BUNDLE)
+$(call objects,server/handlers/pages/web.c): server/web/unbundled.html server/web/favicon.svg
 
 lint-web: web-packages
 	@$(WEB_TSC) --project server/web

@@ -83,7 +83,7 @@ has_seen_upload() { (($(times_seen 'POST /upload') == 1)); }
 
 check_body_limit() {
     local limit=$((256 << 20))
-    grep -q '"--max-upload-bytes", "SIZE", "256M"' "$ROOT/server/config.c" ||
+    grep -q '"--max-upload-bytes", "SIZE", "256M"' "$ROOT/server/config/config.c" ||
         fail "the daemon's limit on uploads has changed; change the proxy's too"
     call "/large.jpg?$SECRET" --data x --header "Content-Length: $((limit + 1))"
     is_problem 413 too_large

@@ -1,6 +1,6 @@
 /* Fuzzes the reader of the format that this program is named after. Whatever it accepts must build
  * into a mesh, answer a pick, and come back whole from each export. */
-#include "common/buffer.h"
+#include "base/buffer.h"
 #include "fuzz/fuzz.h"
 
 #include <selvage/io.h>

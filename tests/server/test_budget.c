@@ -1,4 +1,4 @@
-#include "common/budget.h"
+#include "memory/budget.h"
 #include "support/suite.h"
 
 #include <poll.h>

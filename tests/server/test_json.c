@@ -1,5 +1,5 @@
 /* Reading and writing JSON: the traps of cJSON, and the forms of three.js and Unity. */
-#include "common/json_writer.h"
+#include "base/json_writer.h"
 #include "support/suite.h"
 #include "json/geometry.h"
 

@@ -1,7 +1,7 @@
 /* Histograms, and request counts from many threads at once. */
-#include "common/metrics.h"
 #include "routing/request_metrics.h"
 #include "support/suite.h"
+#include "telemetry/metrics.h"
 
 #include <pthread.h>
 

@@ -1,5 +1,5 @@
 /* What is particular to the SQLite file: identity, durability and a full disk. */
-#include "common/buffer.h"
+#include "base/buffer.h"
 #include "state/state_internal.h"
 #include "support/shapes.h"
 #include "support/state_fixture.h"

@@ -1,7 +1,7 @@
 /* The HTTP server over real sockets, with routes whose pace and timing the tests control. */
-#include "common/log.h"
 #include "http/server.h"
 #include "support/suite.h"
+#include "telemetry/log.h"
 
 #include <poll.h>
 #include <pthread.h>

@@ -1,6 +1,6 @@
 #include "support/state_fixture.h"
 
-#include "common/buffer.h"
+#include "base/buffer.h"
 #include "support/shapes.h"
 
 #include <ftw.h>

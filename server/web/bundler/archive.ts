@@ -1,4 +1,4 @@
-// The archive that the daemon embeds. server/handlers/web_bundle.h describes it.
+// The archive that the daemon embeds. server/handlers/pages/web_bundle.h describes it.
 import { createHash } from "node:crypto";
 import { extname } from "node:path";
 import { constants, gzipSync } from "node:zlib";

@@ -1,0 +1,31 @@
+/* One attempt at a request: whose it is, how long it may take, and how it failed. */
+#ifndef SERVER_TASK_H
+#define SERVER_TASK_H
+
+#include "base/caller.h"
+#include "base/fault.h"
+
+/* The kind of thread that a request runs on. */
+typedef enum pace {
+    PACE_INSTANT, /* an I/O thread: may not wait for anything, the store included */
+    PACE_SHORT,   /* a worker that may wait for the store or for a session's lock */
+    PACE_LONG,    /* a worker that may work for seconds */
+} pace;
+
+typedef struct task {
+    const char *tenant;
+    pace pace;
+    fault fault;
+} task;
+
+/* Call this before anything slow, and before any effect. When it fails, the request is started
+ * again on a thread of that pace. */
+static inline bool task_require_pace(task *task, pace needed) {
+    if (task->pace >= needed) {
+        return true;
+    }
+    return FAIL(&task->fault, needed == PACE_LONG ? FAULT_NEEDS_LONG_PACE : FAULT_NEEDS_SHORT_PACE,
+                "needs a worker");
+}
+
+#endif

@@ -1,0 +1,34 @@
+/* The defaults that depend on the machine. */
+#ifndef SERVER_CONFIG_MACHINE_H
+#define SERVER_CONFIG_MACHINE_H
+
+#include "base/fault.h"
+
+/* A thread's stack when address space is limited. */
+#define MACHINE_SMALL_STACK_BYTES (1U << 20)
+
+/* The tighter of `ulimit -v` and `ulimit -d`, in bytes. UINT64_MAX without either. */
+uint64_t machine_address_space(void);
+
+/* The CPUs that the process may use, by its affinity and its cgroup's quota. At least 1. */
+unsigned machine_cpu_count(void);
+
+/* The tightest CPU quota of a cgroup (a path that starts with "/") and its ancestors, in CPUs,
+ * rounded up. UINT_MAX when there is none. `root` is where cgroups are mounted. */
+unsigned machine_cpu_quota(const char *root, const char *group);
+
+/* The tightest memory limit of a cgroup and its ancestors, in bytes. UINT64_MAX without one. */
+uint64_t machine_memory_limit(const char *root, const char *group);
+
+/* The least of physical memory, the cgroup's limit, and what the limit on address space leaves
+ * beside the program and the stacks for so many I/O threads. */
+uint64_t machine_memory(unsigned threads);
+
+/* The shares of that memory. */
+uint64_t machine_default_cache(uint64_t memory);
+uint64_t machine_default_budget(uint64_t memory, uint64_t cache_bytes);
+
+/* "sqlite:PATH" under the XDG state folder, from malloc. NULL on failure. */
+char *machine_default_store(fault *fault);
+
+#endif

@@ -1,0 +1,65 @@
+/* What a handler works with. The call owns everything that the handler borrows, and gives it back
+ * afterwards, so a handler may return at any point. It returns false exactly when the fault is
+ * set. It may be run again from its start, so it asks for its pace before it has any effect. */
+#ifndef SERVER_CALL_H
+#define SERVER_CALL_H
+
+#include "base/json_writer.h"
+#include "handlers/routes.h"
+#include "state/meshes.h"
+#include "state/sessions.h"
+#include "json/reader.h"
+
+/* Every panel's mesh, and one that is about to be refused as too many. */
+#define MAX_BORROWED_MESHES (MAX_PANELS + 1)
+
+typedef struct call {
+    const services *services;
+    const request *request;
+    response *response;
+    task *task;
+    fault *fault;
+    char id[MESH_ID_SIZE]; /* the path's {id} and {name}, decoded and checked */
+    char name[NAME_SIZE];
+    json_value body;
+    buffer *out; /* the answer: JSON with status 200, unless the handler sets another */
+
+    session *session; /* see call_open_session */
+    session_access session_access;
+    bool session_is_new;
+
+    json_document document;
+    struct allocation *allocations;
+    size_t mesh_count;
+    const cached_mesh **meshes; /* with room for MAX_BORROWED_MESHES */
+} call;
+
+/* The router's `invoke`. */
+void call_invoke(void *services, const request *request, task *task, response *response);
+
+static inline bool call_ok(const call *call) {
+    return call->fault->code == FAULT_NONE;
+}
+
+/* Asks for the pace that suits an answer of so many edges, hits or the like. */
+bool call_expect_work(call *call, uint64_t items);
+
+/* The rest return NULL with the fault set, also when it was set before. */
+
+/* Zeroed memory. */
+void *call_allocate(call *call, size_t count, size_t size);
+
+/* For the path's mesh and the session's, which the caller is known to reach. */
+const cached_mesh *call_borrow_mesh(call *call, const char *id);
+
+/* For a mesh that the body names, where one that is unknown or out of reach is an invalid field. */
+const cached_mesh *call_borrow_named_mesh(call *call, const json_value *id);
+
+/* Opens the path's session and checks If-Match. The edits are stored, and the ETag is set, after
+ * the handler succeeds. */
+session *call_open_session(call *call, session_access access);
+
+/* Does that early, so that long work on a copy holds up no other request to the session. */
+bool call_close_session(call *call);
+
+#endif

@@ -1,0 +1,143 @@
+#include "handlers/meshes/mesh_json.h"
+
+#include <stdarg.h>
+#include <stdio.h>
+
+void write_warning(buffer *out, const char *code, const char *format, ...) {
+    char detail[400];
+    va_list arguments;
+    va_start(arguments, format);
+    vsnprintf(detail, sizeof detail, format, arguments);
+    va_end(arguments);
+    json_begin_object(out, NULL);
+    json_write_string(out, "code", code);
+    json_write_string(out, "detail", detail);
+    json_end_object(out);
+}
+
+static void write_weld(buffer *out, sv_weld weld) {
+    if (weld.mode == SV_WELD_DISTANCE) {
+        json_write_number(out, "weld", weld.distance);
+    } else {
+        json_write_string(out, "weld", weld.mode == SV_WELD_EXACT ? "exact" : "none");
+    }
+}
+
+static void write_topology(buffer *out, const sv_topology *topology) {
+    json_begin_object(out, "topology");
+    json_write_integer(out, "vertices", topology->vertices);
+    json_write_integer(out, "edges", topology->edges);
+    json_write_integer(out, "triangles", topology->triangles);
+    json_write_integer(out, "components", topology->components);
+    json_write_integer(out, "euler", topology->euler);
+    json_write_integer(out, "boundary_edges", topology->boundary_edges);
+    json_write_integer(out, "boundary_loops", topology->boundary_loops);
+    json_write_integer(out, "non_manifold_edges", topology->non_manifold_edges);
+    json_write_integer(out, "inconsistent_edges", topology->inconsistent_edges);
+    json_write_integer(out, "degenerate_triangles", topology->degenerate_triangles);
+    json_write_integer(out, "duplicate_triangles", topology->duplicate_triangles);
+    json_end_object(out);
+}
+
+static void write_parts(buffer *out, const mesh_record *record) {
+    json_begin_array(out, "parts");
+    for (uint32_t i = 0; i < record->part_count; i++) {
+        const sv_part *part = &record->parts[i];
+        json_begin_object(out, NULL);
+        json_write_string(out, "name", part->name);
+        json_write_integer(out, "first_triangle", part->first_triangle);
+        json_write_integer(out, "triangle_count", part->triangle_count);
+        json_end_object(out);
+    }
+    json_end_array(out);
+}
+
+static void write_record_warnings(buffer *out, const mesh_record *record) {
+    json_begin_array(out, "warnings");
+    if (record->crack_weld > 0) {
+        write_warning(out, "hairline_cracks",
+                      "some boundary vertices nearly coincide, so the boundary runs along cracks; "
+                      "upload the file with weld=%.15g to close them",
+                      record->crack_weld);
+    }
+    json_end_array(out);
+}
+
+void write_record(buffer *out, const char *name, const mesh_record *record) {
+    json_begin_object(out, name);
+    json_write_string(out, "id", record->id);
+    json_write_string(out, "format", record->format);
+    write_weld(out, record->weld);
+    json_write_integer(out, "vertex_count", record->vertex_count);
+    json_write_integer(out, "triangle_count", record->triangle_count);
+    json_write_bool(out, "has_uv", record->has_uv);
+    json_begin_object(out, "bounds");
+    json_write_vec3(out, "min", record->bounds.min);
+    json_write_vec3(out, "max", record->bounds.max);
+    json_end_object(out);
+    json_write_number(out, "area", record->area);
+    write_topology(out, &record->topology);
+    write_parts(out, record);
+    write_record_warnings(out, record);
+    json_end_object(out);
+}
+
+void answer_with_record(void *out, const mesh_record *record) {
+    write_record(out, NULL, record);
+}
+
+void write_edge(buffer *out, const char *name, sv_listed_edge edge) {
+    json_begin_object(out, name);
+    json_write_integer(out, "id", edge.id);
+    json_write_integer(out, "v1", edge.v1);
+    json_write_integer(out, "v2", edge.v2);
+    json_write_integer(out, "triangle", edge.triangle);
+    json_end_object(out);
+}
+
+void write_boundary_edge(buffer *out, const char *name, const sv_mesh *mesh, uint32_t id) {
+    sv_edge edge = sv_mesh_get_analysis(mesh)->edges[id];
+    write_edge(out, name, (sv_listed_edge){id, edge.v1, edge.v2, edge.triangle});
+}
+
+void write_hit(buffer *out, const char *name, const sv_mesh *mesh, const sv_hit *hit) {
+    if (hit == NULL) {
+        json_write_null(out, name);
+        return;
+    }
+    const sv_mesh_data *data = sv_mesh_get_data(mesh);
+    json_begin_object(out, name);
+    json_write_vec3(out, "point", hit->point);
+    json_write_number(out, "distance", hit->distance);
+    json_write_integer(out, "triangle", hit->triangle);
+    json_begin_array(out, "vertices");
+    for (int corner = 0; corner < 3; corner++) {
+        json_write_integer(out, NULL, data->triangles[hit->triangle].v[corner]);
+    }
+    json_end_array(out);
+    json_write_vec3(out, "barycentric", hit->barycentric);
+    json_write_vec3(out, "normal", hit->normal);
+    json_write_bool(out, "front_face", hit->front_face);
+    if (data->uvs != NULL) {
+        json_write_numbers(out, "uv", (double[]){hit->uv.x, hit->uv.y}, 2);
+    } else {
+        json_write_null(out, "uv");
+    }
+    json_end_object(out);
+}
+
+void write_hit_and_snap(buffer *out, const sv_mesh *mesh, const sv_cursor *cursor) {
+    write_hit(out, "hit", mesh, cursor->has_hit ? &cursor->hit : NULL);
+    if (!cursor->has_snap) {
+        json_write_null(out, "snap");
+        return;
+    }
+    const sv_snap *snap = &cursor->snap;
+    json_begin_object(out, "snap");
+    json_write_vec3(out, "point", snap->point);
+    json_write_number(out, "distance", snap->distance);
+    json_write_integer(out, "loop", snap->loop);
+    write_boundary_edge(out, "edge", mesh, snap->edge);
+    json_write_number(out, "t", snap->t);
+    json_end_object(out);
+}

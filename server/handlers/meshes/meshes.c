@@ -1,0 +1,36 @@
+/* Mesh records: listing, reading and deleting. */
+#include "handlers/call/caching.h"
+#include "handlers/call/page.h"
+#include "handlers/handlers.h"
+#include "handlers/meshes/mesh_json.h"
+
+static void write_listed_record(void *context, const mesh_record *record) {
+    page *page = context;
+    if (page_shows(page, record->id)) {
+        write_record(page->out, NULL, record);
+    }
+}
+
+bool handle_mesh_listing(call *call) {
+    page page;
+    if (!page_begin(call, "meshes", &page) ||
+        !meshes_list(call->services->state, call->task, page.after, page.fetch_count,
+                     write_listed_record, &page)) {
+        return false;
+    }
+    page_end(&page);
+    return true;
+}
+
+bool handle_mesh_get(call *call) {
+    if (caching_answered_for_mesh(call)) {
+        return call_ok(call);
+    }
+    return meshes_describe(call->services->state, call->task, call->id, answer_with_record,
+                           call->out);
+}
+
+bool handle_mesh_delete(call *call) {
+    call->response->status = 204;
+    return meshes_delete(call->services->state, call->task, call->id);
+}

@@ -1,0 +1,99 @@
+/* Rays against one mesh, in JSON. */
+#include "handlers/meshes/raycast.h"
+
+#include "handlers/handlers.h"
+#include "handlers/meshes/mesh_json.h"
+#include "json/geometry.h"
+
+#include <math.h>
+
+enum {
+    MAX_JSON_RAYS = 100000,
+    MAX_HITS = 1000000,
+    /* Beyond this, a search for all hits moves to a long worker. */
+    MAX_QUICK_HITS = 2000,
+};
+
+const char *const SIDE_NAMES[] = {
+    [SV_SIDE_DOUBLE] = "double", [SV_SIDE_FRONT] = "front", [SV_SIDE_BACK] = "back", NULL};
+
+typedef struct raycast {
+    sv_panel panel;
+    sv_raycast_options options;
+    bool all;
+    size_t hits_left;
+} raycast;
+
+static void write_all_hits(call *call, raycast *cast, sv_ray ray) {
+    sv_hit_list list = {0};
+    sv_error error;
+    sv_status status =
+        sv_raycast_all(&cast->panel, ray, &cast->options, cast->hits_left, &list, &error);
+    if (status == SV_TOO_LARGE) {
+        if (task_require_pace(call->task, PACE_LONG)) {
+            fault_set(call->fault, FAULT_TOO_LARGE,
+                      "the answer would hold more than %d hits; send fewer rays", MAX_HITS);
+        }
+    } else if (library_succeeded(call->fault, status, &error)) {
+        cast->hits_left -= list.count;
+        write_hit(call->out, "hit", cast->panel.mesh, list.count > 0 ? list.hits : NULL);
+        json_begin_array(call->out, "hits");
+        for (size_t i = 0; i < list.count; i++) {
+            write_hit(call->out, NULL, cast->panel.mesh, &list.hits[i]);
+        }
+        json_end_array(call->out);
+    }
+    sv_hit_list_free(&list);
+}
+
+static void answer_ray(call *call, raycast *cast, const json_value *value) {
+    sv_pointer pointer;
+    sv_ray ray = json_ray(value, &pointer);
+    if (!call_ok(call)) {
+        return;
+    }
+    json_begin_object(call->out, NULL);
+    if (cast->all) {
+        write_all_hits(call, cast, ray);
+    } else {
+        sv_hit hit;
+        bool found = sv_raycast(&cast->panel, ray, &cast->options, &hit);
+        write_hit(call->out, "hit", cast->panel.mesh, found ? &hit : NULL);
+    }
+    json_end_object(call->out);
+}
+
+static void answer_rays(call *call, raycast *cast, const json_value *rays) {
+    json_count(rays, MAX_JSON_RAYS);
+    json_begin_object(call->out, NULL);
+    json_begin_array(call->out, "results");
+    json_iterator elements = json_elements(rays);
+    for (json_value ray; json_next(&elements, &ray);) {
+        answer_ray(call, cast, &ray);
+    }
+    json_end_array(call->out);
+    json_end_object(call->out);
+}
+
+bool handle_raycast(call *call) {
+    const cached_mesh *mesh = call_borrow_mesh(call, call->id);
+    if (mesh == NULL) {
+        return false;
+    }
+    const json_value *body = &call->body;
+    json_expect_object(body, KEYWORDS("ray", "rays", "transform", "side", "near", "far", "all"));
+    bool single = json_choose_member(body, KEYWORDS("ray", "rays")) == 0;
+    raycast cast = {.panel = {mesh->geometry, json_transform(JSON_AT(body, "transform"))},
+                    .options = sv_raycast_default_options(),
+                    .hits_left = call->task->pace == PACE_LONG ? MAX_HITS : MAX_QUICK_HITS};
+    cast.options.side = (sv_side)json_keyword(JSON_AT(body, "side"), SIDE_NAMES);
+    cast.options.near = json_number_or(JSON_AT(body, "near"), 0, INFINITY, 0);
+    cast.options.far = json_number_or(JSON_AT(body, "far"), cast.options.near, INFINITY, INFINITY);
+    cast.all = json_bool_or(JSON_AT(body, "all"), false);
+    if (single) {
+        answer_ray(call, &cast, JSON_AT(body, "ray"));
+    } else {
+        answer_rays(call, &cast, JSON_AT(body, "rays"));
+    }
+    return call_ok(call);
+}

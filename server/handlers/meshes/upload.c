@@ -1,0 +1,98 @@
+/* From an uploaded file to a stored mesh. */
+#include "base/crypto.h"
+#include "handlers/call/query.h"
+#include "handlers/handlers.h"
+#include "handlers/meshes/mesh_json.h"
+#include "handlers/meshes/publish.h"
+#include "routing/multipart.h"
+#include "state/permits.h"
+
+#include <selvage/io.h>
+
+#include <stdio.h>
+
+typedef struct upload {
+    sv_span file;
+    sv_weld weld;
+    sv_format format;
+    bool format_is_forced; /* to another than the content shows */
+} upload;
+
+static sv_weld read_weld(call *call) {
+    char text[NAME_SIZE];
+    if (!query_text(call, "weld", text, sizeof text) || strcmp(text, "exact") == 0) {
+        return (sv_weld){SV_WELD_EXACT, 0};
+    }
+    if (strcmp(text, "none") == 0) {
+        return (sv_weld){SV_WELD_NONE, 0};
+    }
+    double distance = 0;
+    if (!text_to_number(text, &distance) || distance < 0) {
+        fault_set(call->fault, FAULT_INVALID_FIELD,
+                  "the query's weld must be exact, none or a distance such as 0.001, not \"%s\"",
+                  text);
+    }
+    return distance > 0 ? (sv_weld){SV_WELD_DISTANCE, distance} : (sv_weld){SV_WELD_EXACT, 0};
+}
+
+static bool choose_format(call *call, upload *upload) {
+    sv_format shown = SV_FORMAT_UNKNOWN;
+    sv_error error;
+    sv_status status = sv_format_detect(upload->file.start, upload->file.size, &shown, &error);
+    char name[NAME_SIZE];
+    if (!query_text(call, "format", name, sizeof name)) {
+        upload->format = shown;
+        return call_ok(call) && library_succeeded(call->fault, status, &error);
+    }
+    upload->format = sv_format_from_name(name);
+    upload->format_is_forced = status != SV_OK || upload->format != shown;
+    if (upload->format == SV_FORMAT_UNKNOWN) {
+        return FAIL(call->fault, FAULT_INVALID_FIELD,
+                    "the query's format \"%s\" is not known; leave it out to have it detected",
+                    name);
+    }
+    return call_ok(call);
+}
+
+/* The file's hash, or with other options than the defaults, a hash of both. Clients keep ids, so
+ * this recipe must not change. */
+static bool compute_id(call *call, const upload *upload, char id[MESH_ID_SIZE]) {
+    if (!sha256_hex(upload->file.start, upload->file.size, id, call->fault)) {
+        return false;
+    }
+    if (upload->weld.mode == SV_WELD_EXACT && !upload->format_is_forced) {
+        return true;
+    }
+    char recipe[200];
+    int length = snprintf(recipe, sizeof recipe, "selvage upload %s %s %d %a", id,
+                          sv_format_name(upload->format), upload->weld.mode, upload->weld.distance);
+    return sha256_hex(recipe, (size_t)length, id, call->fault);
+}
+
+static bool read_and_publish(call *call, const upload *upload, const char *id) {
+    sv_read_options options = sv_read_default_options();
+    options.format = upload->format;
+    options.max_triangles = call->services->max_triangles;
+    sv_mesh_data data;
+    sv_error error;
+    sv_status status = sv_read(upload->file.start, upload->file.size, &options, &data, &error);
+    return library_succeeded(call->fault, status, &error) &&
+           publish_new_mesh(call, id, sv_format_name(upload->format), &data, upload->weld,
+                            answer_with_record);
+}
+
+bool handle_mesh_upload(call *call) {
+    upload upload = {.weld = read_weld(call)};
+    char id[MESH_ID_SIZE];
+    if (!multipart_find_file(call->request, &upload.file, call->fault) ||
+        !choose_format(call, &upload) || !compute_id(call, &upload, id)) {
+        return false;
+    }
+    if (!publish_known_mesh(call, id, answer_with_record) &&
+        (!call_ok(call) || !read_and_publish(call, &upload, id))) {
+        return false;
+    }
+    const caller *caller = &call->request->caller;
+    return !caller_has_token(caller) ||
+           permits_grant_mesh(call->services->state, call->task, caller->session, id);
+}

@@ -1,0 +1,77 @@
+#include "handlers/sessions/garment.h"
+
+#include "handlers/sessions/panels.h"
+
+uint32_t index_of_item(const call *call, const item *item) {
+    uint32_t low = 0;
+    for (uint32_t high = session_count(call->session, item->kind); low < high;) {
+        uint32_t middle = low + (high - low) / 2;
+        if (strcmp(session_item_at(call->session, item->kind, middle)->name, item->name) < 0) {
+            low = middle + 1;
+        } else {
+            high = middle;
+        }
+    }
+    return low;
+}
+
+static const char *copy_name(call *call, const item *item) {
+    char *copy = call_allocate(call, 1, NAME_SIZE);
+    return copy != NULL ? memcpy(copy, item->name, NAME_SIZE) : NULL;
+}
+
+static bool copy_panels(call *call, sv_garment *garment) {
+    uint32_t count = session_count(call->session, ITEM_PANEL);
+    sv_panel *panels = call_allocate(call, count, sizeof *panels);
+    const char **names = call_allocate(call, count, sizeof *names);
+    if (panels == NULL || names == NULL) {
+        return false;
+    }
+    for (uint32_t i = 0; i < count && call_ok(call); i++) {
+        const item *panel = session_item_at(call->session, ITEM_PANEL, i);
+        place_panel(call, panel, &panels[i]);
+        names[i] = copy_name(call, panel);
+    }
+    *garment = (sv_garment){.panels = panels, .panel_names = names, .panel_count = count};
+    return call_ok(call);
+}
+
+static sv_seam_side copy_side(call *call, const seam_side *side) {
+    sv_seam_list *lists = call_allocate(call, side->count, sizeof *lists);
+    for (uint32_t i = 0; lists != NULL && i < side->count; i++) {
+        const item *list = session_find(call->session, ITEM_LIST, side->lists[i]);
+        const item *panel =
+            list != NULL ? session_find(call->session, ITEM_PANEL, list->list.panel) : NULL;
+        if (panel == NULL) {
+            fault_set(call->fault, FAULT_INTERNAL, "a stored seam has lost its list \"%s\"",
+                      side->lists[i]);
+            break;
+        }
+        lists[i] = (sv_seam_list){index_of_item(call, panel), list->list.run};
+    }
+    return (sv_seam_side){lists, side->count};
+}
+
+bool garment_from_session(call *call, const bool *chosen, sv_garment *garment) {
+    uint32_t count = session_count(call->session, ITEM_SEAM);
+    sv_seam *seams = call_allocate(call, count, sizeof *seams);
+    if (seams == NULL || !copy_panels(call, garment)) {
+        return false;
+    }
+    garment->seams = seams;
+    uint64_t list_count = 0;
+    for (uint32_t i = 0; i < count && call_expect_work(call, list_count); i++) {
+        if (chosen != NULL && !chosen[i]) {
+            continue;
+        }
+        const item *stored = session_item_at(call->session, ITEM_SEAM, i);
+        sv_seam *seam = &seams[garment->seam_count++];
+        seam->name = copy_name(call, stored);
+        seam->a = copy_side(call, &stored->seam.sides[0]);
+        seam->b = copy_side(call, &stored->seam.sides[1]);
+        seam->flip = stored->seam.flip;
+        seam->length_tolerance = stored->seam.length_tolerance;
+        list_count += seam->a.list_count + seam->b.list_count;
+    }
+    return call_ok(call);
+}

@@ -1,0 +1,155 @@
+#include "handlers/sessions/list_forms.h"
+
+#include "handlers/sessions/pick.h"
+
+#include <selvage/boundary.h>
+
+uint32_t read_edge_id(const json_value *value, const sv_mesh *mesh) {
+    uint32_t id = json_index(value);
+    uint32_t count = sv_mesh_get_analysis(mesh)->topology.boundary_edges;
+    if (id >= count) {
+        json_refuse(value, "is %u, but the panel has %u boundary edges, numbered from 0", id,
+                    count);
+    }
+    return id;
+}
+
+static sv_place snap_to_place(const json_value *value, const sv_panel *panel) {
+    json_expect_object(value, KEYWORDS(PICK_QUERY_MEMBERS));
+    sv_pick_query query = read_pick_query(value, value);
+    if (json_failed(value)) {
+        return sv_place_at_vertex(0);
+    }
+    sv_cursor cursor = sv_pick(panel, 1, &query);
+    if (!cursor.has_snap) {
+        json_refuse(value, "snaps to no boundary of the panel; aim nearer, or set a wider "
+                           "max_distance or max_pixels");
+        return sv_place_at_vertex(0);
+    }
+    return sv_place_on_edge(cursor.snap.edge, cursor.snap.t);
+}
+
+static sv_place read_place(const json_value *value, const sv_panel *panel) {
+    sv_place place;
+    if (json_has(value, "vertex")) {
+        json_expect_object(value, KEYWORDS("vertex"));
+        place = sv_place_at_vertex(json_index(JSON_AT(value, "vertex")));
+    } else if (json_has(value, "edge")) {
+        json_expect_object(value, KEYWORDS("edge", "t"));
+        uint32_t edge = read_edge_id(JSON_AT(value, "edge"), panel->mesh);
+        place = sv_place_on_edge(edge, json_number_in(JSON_AT(value, "t"), 0, 1));
+    } else if (json_has(value, "point") || json_has(value, "ray")) {
+        place = snap_to_place(value, panel);
+    } else {
+        json_refuse(value, "must be a place: an object with vertex, edge and t, point or ray");
+        return sv_place_at_vertex(0);
+    }
+    sv_error error;
+    json_accept(value, sv_place_check(panel->mesh, place, &error), &error);
+    return place;
+}
+
+static bool read_saved(call *call, const json_value *value, const sv_panel *panel,
+                       sv_edge_list *run) {
+    run->first_edge = read_edge_id(JSON_AT(value, "first_edge"), panel->mesh);
+    run->count = json_index(JSON_AT(value, "count"));
+    run->reversed = json_bool_or(JSON_AT(value, "reversed"), false);
+    run->start_t = json_number_or(JSON_AT(value, "start_t"), 0, 1, 0);
+    run->end_t = json_number_or(JSON_AT(value, "end_t"), 0, 1, 1);
+    if (!call_ok(call)) {
+        return false;
+    }
+    run->loop = sv_boundary_loop_of(panel->mesh, run->first_edge);
+    sv_error error;
+    return json_accept(value, sv_edge_list_check(panel->mesh, run, &error), &error);
+}
+
+static bool read_edges(call *call, const json_value *value, const sv_panel *panel,
+                       sv_edge_list *run) {
+    bool reverse = json_bool_or(JSON_AT(value, "reverse"), false);
+    json_value edges = json_member(value, "edges");
+    size_t count = json_count(&edges, SIZE_MAX);
+    uint32_t *ids = call_allocate(call, count, sizeof *ids);
+    if (ids == NULL) {
+        return false;
+    }
+    json_iterator elements = json_elements(&edges);
+    for (json_value element; json_next(&elements, &element);) {
+        ids[element.index] = read_edge_id(&element, panel->mesh);
+    }
+    if (!call_ok(call)) {
+        return false;
+    }
+    sv_error error;
+    sv_status status = sv_edge_list_from_edges(panel->mesh, ids, count, reverse, run, &error);
+    return json_accept(&edges, status, &error);
+}
+
+static bool read_between(call *call, const json_value *value, const sv_panel *panel,
+                         sv_edge_list *run) {
+    sv_place from = read_place(JSON_AT(value, "from"), panel);
+    sv_place to = read_place(JSON_AT(value, "to"), panel);
+    bool has_via = json_has(value, "via");
+    sv_place via = has_via ? read_place(JSON_AT(value, "via"), panel) : from;
+    if (!call_ok(call)) {
+        return false;
+    }
+    sv_error error;
+    sv_status status = sv_edge_list_between(panel, from, to, has_via ? &via : NULL, run, &error);
+    return json_accept(JSON_AT(value, "to"), status, &error);
+}
+
+static bool read_side(call *call, const json_value *value, const sv_panel *panel,
+                      sv_edge_list *run) {
+    json_value at = json_member(value, "side_at");
+    sv_place place = read_place(&at, panel);
+    bool reverse = json_bool_or(JSON_AT(value, "reverse"), false);
+    double angle = json_number_or(JSON_AT(value, "corner_angle"), 0, 180, SV_DEFAULT_CORNER_ANGLE);
+    sv_error error;
+    return call_ok(call) &&
+           json_accept(&at, sv_edge_list_side(panel, place, angle, reverse, run, &error), &error);
+}
+
+static bool read_whole_loop(call *call, const json_value *value, const sv_panel *panel,
+                            sv_edge_list *run) {
+    json_value from = json_member(value, "loop_from");
+    sv_place start = read_place(&from, panel);
+    bool reverse = json_bool_or(JSON_AT(value, "reverse"), false);
+    if (!call_ok(call)) {
+        return false;
+    }
+    sv_error error;
+    sv_status status = sv_edge_list_whole_loop(panel->mesh, start, reverse, run, &error);
+    return json_accept(&from, status, &error);
+}
+
+list_form choose_list_form(const json_value *value) {
+    if (json_has(value, "first_edge")) {
+        json_expect_object(value,
+                           KEYWORDS("panel", "loop", "first_edge", "count", "reversed", "start_t",
+                                    "end_t", "closed", "length", "edges", "points"));
+        return read_saved;
+    }
+    if (json_has(value, "edges")) {
+        json_expect_object(value, KEYWORDS("panel", "edges", "reverse"));
+        return read_edges;
+    }
+    if (json_has(value, "from") || json_has(value, "to")) {
+        json_expect_object(value, KEYWORDS("panel", "from", "to", "via"));
+        return read_between;
+    }
+    if (json_has(value, "side_at")) {
+        json_expect_object(value, KEYWORDS("panel", "side_at", "reverse", "corner_angle"));
+        return read_side;
+    }
+    if (json_has(value, "loop_from")) {
+        json_expect_object(value, KEYWORDS("panel", "loop_from", "reverse"));
+        return read_whole_loop;
+    }
+    json_expect_object(value,
+                       KEYWORDS("panel", "edges", "from", "to", "via", "side_at", "loop_from",
+                                "reverse", "corner_angle", "first_edge", "count"));
+    json_refuse(value, "must describe a list: by edges, from and to, side_at, loop_from, or "
+                       "first_edge and count");
+    return read_saved;
+}

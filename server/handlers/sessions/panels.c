@@ -1,0 +1,96 @@
+#include "handlers/sessions/panels.h"
+
+#include "handlers/call/names.h"
+#include "handlers/handlers.h"
+#include "json/geometry.h"
+
+bool place_panel(call *call, const item *panel, sv_panel *placed) {
+    const cached_mesh *mesh = panel != NULL ? call_borrow_mesh(call, panel->panel.mesh) : NULL;
+    if (mesh == NULL) {
+        return false;
+    }
+    *placed = (sv_panel){mesh->geometry, panel->panel.transform};
+    return true;
+}
+
+const item *find_named_or_only_panel(call *call, const json_value *name) {
+    if (json_is_present(name)) {
+        return find_named_item(call, ITEM_PANEL, name);
+    }
+    uint32_t count = session_count(call->session, ITEM_PANEL);
+    if (count != 1) {
+        json_refuse(name, "is missing, and the session has %u panels; name one", count);
+        return NULL;
+    }
+    return session_item_at(call->session, ITEM_PANEL, 0);
+}
+
+static bool require_no_lists(call *call, const char *panel, const char *attempt) {
+    for (uint32_t i = 0; i < session_count(call->session, ITEM_LIST); i++) {
+        const item *list = session_item_at(call->session, ITEM_LIST, i);
+        if (strcmp(list->list.panel, panel) == 0) {
+            return FAIL(call->fault, FAULT_IN_USE,
+                        "the panel \"%s\" cannot %s while it has lists; delete \"%s\" first", panel,
+                        attempt, list->name);
+        }
+    }
+    return true;
+}
+
+bool put_panel_members(call *call, const char *name, const json_value *object) {
+    const item *old = session_find(call->session, ITEM_PANEL, name);
+    item panel = item_named(ITEM_PANEL, name);
+    panel.panel.transform = json_transform(JSON_AT(object, "transform"));
+    if (old != NULL && !json_has(object, "mesh")) {
+        memcpy(panel.panel.mesh, old->panel.mesh, MESH_ID_SIZE);
+        return call_ok(call) && session_put(call->session, call->task, &panel);
+    }
+    const cached_mesh *mesh = call_borrow_named_mesh(call, JSON_AT(object, "mesh"));
+    if (mesh == NULL) {
+        return false;
+    }
+    memcpy(panel.panel.mesh, mesh->record.id, MESH_ID_SIZE);
+    bool changes_mesh = old != NULL && strcmp(old->panel.mesh, panel.panel.mesh) != 0;
+    if (changes_mesh && !require_no_lists(call, name, "take another mesh")) {
+        return false;
+    }
+    return session_put(call->session, call->task, &panel);
+}
+
+bool put_panel(call *call, const char *name, const json_value *value) {
+    return json_expect_object(value, KEYWORDS("mesh", "transform")) &&
+           put_panel_members(call, name, value);
+}
+
+void write_panel(buffer *out, const char *name, const panel_item *panel) {
+    json_begin_object(out, name);
+    json_write_string(out, "mesh", panel->mesh);
+    json_write_numbers(out, "transform", panel->transform.matrix, 16);
+    json_end_object(out);
+}
+
+static bool answer_with_panel(call *call) {
+    const item *panel = find_path_item(call, ITEM_PANEL);
+    if (panel == NULL) {
+        return false;
+    }
+    write_panel(call->out, NULL, &panel->panel);
+    return true;
+}
+
+bool handle_panel_get(call *call) {
+    return call_open_session(call, SESSION_READ) != NULL && answer_with_panel(call);
+}
+
+bool handle_panel_put(call *call) {
+    return call_open_session(call, SESSION_CHANGE) != NULL &&
+           put_panel(call, call->name, &call->body) && answer_with_panel(call);
+}
+
+bool handle_panel_delete(call *call) {
+    call->response->status = 204;
+    return call_open_session(call, SESSION_CHANGE) != NULL &&
+           find_path_item(call, ITEM_PANEL) != NULL &&
+           require_no_lists(call, call->name, "be deleted") &&
+           session_remove(call->session, call->task, ITEM_PANEL, call->name);
+}

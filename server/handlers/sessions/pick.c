@@ -1,0 +1,108 @@
+#include "handlers/sessions/pick.h"
+
+#include "handlers/call/names.h"
+#include "handlers/handlers.h"
+#include "handlers/meshes/mesh_json.h"
+#include "handlers/sessions/panels.h"
+#include "json/geometry.h"
+
+#include <math.h>
+
+json_value member_or_default(const json_value *object, const json_value *defaults,
+                             const char *name) {
+    bool use_default = !json_has(object, name) && json_has(defaults, name);
+    return json_member(use_default ? defaults : object, name);
+}
+
+sv_pick_query read_pick_query(const json_value *object, const json_value *defaults) {
+    sv_pointer pointer = {0};
+    sv_pick_query query;
+    if (json_choose_member(object, KEYWORDS("ray", "point")) == 0) {
+        query = sv_pick_by_ray(json_ray(JSON_AT(object, "ray"), &pointer));
+    } else {
+        query = sv_pick_by_point(json_vec3(JSON_AT(object, "point")));
+    }
+    json_value max_distance = member_or_default(object, defaults, "max_distance");
+    json_value max_pixels = member_or_default(object, defaults, "max_pixels");
+    query.max_distance = json_number_or(&max_distance, 0, INFINITY, INFINITY);
+    query.max_pixels = json_number_or(&max_pixels, 0, INFINITY, INFINITY);
+    query.pointer = pointer;
+    if (json_is_present(&max_pixels) && pointer.viewport.x <= 0) {
+        json_refuse(&max_pixels, "needs a camera ray with a viewport; else use max_distance");
+    }
+    return query;
+}
+
+bool handle_snap(call *call) {
+    const cached_mesh *mesh = call_borrow_mesh(call, call->id);
+    if (mesh == NULL) {
+        return false;
+    }
+    json_expect_object(&call->body, KEYWORDS(PICK_QUERY_MEMBERS, "transform"));
+    sv_pick_query query = read_pick_query(&call->body, &call->body);
+    sv_panel panel = {mesh->geometry, json_transform(JSON_AT(&call->body, "transform"))};
+    if (!call_ok(call)) {
+        return false;
+    }
+    sv_cursor cursor = sv_pick(&panel, 1, &query);
+    json_begin_object(call->out, NULL);
+    write_hit_and_snap(call->out, panel.mesh, &cursor);
+    json_end_object(call->out);
+    return true;
+}
+
+bool pick_in_session(call *call, const json_value *object, const json_value *defaults,
+                     session_cursor *cursor) {
+    sv_pick_query query = read_pick_query(object, defaults);
+    json_value name = member_or_default(object, defaults, "panel");
+    const item *named = json_is_present(&name) ? find_named_item(call, ITEM_PANEL, &name) : NULL;
+    if (!call_ok(call)) {
+        return false;
+    }
+    const item *items[MAX_PANELS];
+    sv_panel panels[MAX_PANELS];
+    uint32_t count = named != NULL ? 1 : session_count(call->session, ITEM_PANEL);
+    for (uint32_t i = 0; i < count; i++) {
+        items[i] = named != NULL ? named : session_item_at(call->session, ITEM_PANEL, i);
+        if (!place_panel(call, items[i], &panels[i])) {
+            return false;
+        }
+    }
+    cursor->found = (sv_cursor){.panel = SV_NONE};
+    cursor->placed.mesh = NULL;
+    if (count > 0) {
+        cursor->found = sv_pick(panels, count, &query);
+    }
+    if (cursor->found.panel < count) {
+        memcpy(cursor->panel, items[cursor->found.panel]->name, NAME_SIZE);
+        cursor->placed = panels[cursor->found.panel];
+    }
+    return true;
+}
+
+void write_cursor(buffer *out, const char *name, const session_cursor *cursor) {
+    const sv_cursor *found = &cursor->found;
+    json_begin_object(out, name);
+    json_write_string(out, "panel", found->panel != SV_NONE ? cursor->panel : NULL);
+    write_hit_and_snap(out, cursor->placed.mesh, found);
+    if (found->has_snap || found->has_hit) {
+        json_write_vec3(out, "point", found->has_snap ? found->snap.point : found->hit.point);
+    } else {
+        json_write_null(out, "point");
+    }
+    json_write_bool(out, "on_boundary", found->has_snap);
+    json_end_object(out);
+}
+
+bool handle_pick(call *call) {
+    if (call_open_session(call, SESSION_GLANCE) == NULL) {
+        return false;
+    }
+    json_expect_object(&call->body, KEYWORDS(PICK_QUERY_MEMBERS, "panel"));
+    session_cursor cursor;
+    if (!pick_in_session(call, &call->body, &call->body, &cursor)) {
+        return false;
+    }
+    write_cursor(call->out, NULL, &cursor);
+    return true;
+}

@@ -1,0 +1,31 @@
+/* Reading a pick, and making the cursor that it gives in a session. */
+#ifndef SERVER_PICK_H
+#define SERVER_PICK_H
+
+#include "handlers/call/call.h"
+
+#include <selvage/pick.h>
+
+/* The members that read_pick_query reads. */
+#define PICK_QUERY_MEMBERS "ray", "point", "max_distance", "max_pixels"
+
+/* The member of `object`, or failing that of `defaults`, which may be the same object. */
+json_value member_or_default(const json_value *object, const json_value *defaults,
+                             const char *name);
+
+/* A limit that `object` lacks is taken from `defaults`. */
+sv_pick_query read_pick_query(const json_value *object, const json_value *defaults);
+
+typedef struct session_cursor {
+    sv_cursor found;
+    char panel[NAME_SIZE]; /* this and `placed` are set if there is a hit or a snap */
+    sv_panel placed;
+} session_cursor;
+
+/* Picks on the open session's panel that `object` or `defaults` names, or else on all of them. */
+bool pick_in_session(call *call, const json_value *object, const json_value *defaults,
+                     session_cursor *cursor);
+
+void write_cursor(buffer *out, const char *name, const session_cursor *cursor);
+
+#endif

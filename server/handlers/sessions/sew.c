@@ -1,0 +1,131 @@
+/* Sewing a session's panels into a stored mesh. */
+#include "base/crypto.h"
+#include "handlers/call/names.h"
+#include "handlers/handlers.h"
+#include "handlers/meshes/mesh_json.h"
+#include "handlers/meshes/publish.h"
+#include "handlers/sessions/garment.h"
+#include "state/permits.h"
+
+static const char *const METHOD_NAMES[] = {
+    [SV_SEW_WELD] = "weld", [SV_SEW_BRIDGE] = "bridge", NULL};
+
+/* NULL, for all seams, when the body names none. */
+static const bool *read_chosen_seams(call *call) {
+    json_value names = json_member(&call->body, "seams");
+    if (!json_is_present(&names)) {
+        return NULL;
+    }
+    bool *chosen = call_allocate(call, session_count(call->session, ITEM_SEAM), sizeof *chosen);
+    json_iterator elements = json_elements(&names);
+    for (json_value name; chosen != NULL && json_next(&elements, &name);) {
+        const item *seam = find_named_item(call, ITEM_SEAM, &name);
+        if (seam != NULL) {
+            chosen[index_of_item(call, seam)] = true;
+        }
+    }
+    return chosen;
+}
+
+static void append_hash(call *call, buffer *recipe, const void *array, size_t size) {
+    char hash[SHA256_HEX_SIZE] = "";
+    sha256_hex(array, array != NULL ? size : 0, hash, call->fault);
+    buffer_append_text(recipe, hash);
+}
+
+/* A hash of the result, so that the same mesh has one id however it came about. */
+static bool compute_id(call *call, const sv_mesh_data *data, char id[MESH_ID_SIZE]) {
+    buffer recipe = {0};
+    buffer_append_text(&recipe, "selvage sewn ");
+    append_hash(call, &recipe, data->vertices, data->vertex_count * sizeof(sv_vec3));
+    append_hash(call, &recipe, data->triangles, data->triangle_count * sizeof(sv_triangle));
+    append_hash(call, &recipe, data->uvs, data->uv_count * sizeof(sv_vec2));
+    append_hash(call, &recipe, data->uv_triangles, data->triangle_count * sizeof(sv_triangle));
+    for (uint32_t i = 0; i < data->part_count; i++) {
+        json_write_string(&recipe, NULL, data->parts[i].name);
+        json_write_integer(&recipe, NULL, data->parts[i].triangle_count);
+    }
+    if (recipe.failed) {
+        fail_out_of_memory(call->fault);
+    }
+    bool hashed = call_ok(call) && sha256_hex(recipe.bytes, recipe.size, id, call->fault);
+    buffer_free(&recipe);
+    return hashed;
+}
+
+static void write_maps(buffer *out, const sv_garment *garment, const sv_sewn *sewn) {
+    json_begin_object(out, "maps");
+    json_begin_object(out, "vertices");
+    const uint32_t *next = sewn->vertex_map;
+    for (uint32_t p = 0; p < garment->panel_count; p++) {
+        json_begin_array(out, garment->panel_names[p]);
+        for (uint32_t v = 0; v < sv_mesh_get_data(garment->panels[p].mesh)->vertex_count; v++) {
+            json_write_integer(out, NULL, *next++);
+        }
+        json_end_array(out);
+    }
+    json_end_object(out);
+    json_begin_array(out, "source_triangles");
+    for (uint32_t t = 0; t < sewn->data.triangle_count; t++) {
+        if (sewn->source_triangles[t] == SV_NONE) {
+            json_write_null(out, NULL);
+        } else {
+            json_write_integer(out, NULL, sewn->source_triangles[t]);
+        }
+    }
+    json_end_array(out);
+    json_begin_array(out, "rest_lengths");
+    for (uint32_t t = 0; t < sewn->data.triangle_count; t++) {
+        json_write_vec3(out, NULL, sewn->rest_lengths[t]);
+    }
+    json_end_array(out);
+    json_end_object(out);
+}
+
+static void write_record_member(void *out, const mesh_record *record) {
+    write_record(out, "mesh", record);
+}
+
+static bool store_and_answer(call *call, const sv_garment *garment, sv_sewn *sewn) {
+    json_begin_object(call->out, NULL);
+    if (sewn->vertex_map != NULL) {
+        write_maps(call->out, garment, sewn);
+    } else {
+        json_write_null(call->out, "maps");
+    }
+    char id[MESH_ID_SIZE];
+    if (!compute_id(call, &sewn->data, id)) {
+        return false;
+    }
+    if (!publish_known_mesh(call, id, write_record_member)) {
+        publish_new_mesh(call, id, "sewn", &sewn->data, (sv_weld){SV_WELD_NONE, 0},
+                         write_record_member);
+    }
+    json_end_object(call->out);
+    /* Whoever sews, the session's token may draw the result. */
+    return call_ok(call) && permits_grant_mesh(call->services->state, call->task, call->id, id);
+}
+
+bool handle_sew(call *call) {
+    if (call_open_session(call, SESSION_READ) == NULL) {
+        return false;
+    }
+    json_expect_object(&call->body, KEYWORDS("method", "seams", "maps"));
+    sv_sew_options options = sv_sew_default_options();
+    options.method = (sv_sew_method)json_keyword(JSON_AT(&call->body, "method"), METHOD_NAMES);
+    options.maps = json_bool_or(JSON_AT(&call->body, "maps"), false);
+    options.max_triangles = call->services->max_triangles;
+    sv_garment garment;
+    if (!garment_from_session(call, read_chosen_seams(call), &garment) ||
+        !call_close_session(call)) {
+        return false;
+    }
+    sv_sewn sewn;
+    sv_error error;
+    if (!library_succeeded(call->fault, sv_sew(&garment, &options, &sewn, &error), &error)) {
+        return false;
+    }
+    bool answered = store_and_answer(call, &garment, &sewn);
+    sv_sewn_free(&sewn);
+    return answered;
+}

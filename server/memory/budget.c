@@ -1,0 +1,234 @@
+#include "memory/budget.h"
+
+#include <inttypes.h>
+#include <pthread.h>
+#include <time.h>
+
+enum {
+    GRAIN_BYTES = 64 << 10, /* grants are multiples of this, so few allocations take the lock */
+    OVERDRAFT_DIVISOR = 16,
+    WORK_PER_BODY_BYTE = 3, /* about what reading and building a mesh takes */
+    PATIENCE_SECONDS = 3,
+};
+
+static struct {
+    uint64_t capacity;
+    pthread_mutex_t lock; /* covers the rest */
+    pthread_cond_t returned;
+    uint64_t used;
+    const claim *favoured; /* the one that may wait, until its metering ends */
+    uint64_t awaited;      /* what it is waiting for, which no other claim may take */
+} budget = {
+    .capacity = INT64_MAX,
+    .lock = PTHREAD_MUTEX_INITIALIZER,
+    .returned = PTHREAD_COND_INITIALIZER,
+};
+
+static _Thread_local claim *metered;
+
+void budget_set_capacity(uint64_t bytes) {
+    budget.capacity = bytes;
+}
+
+uint64_t budget_capacity(void) {
+    return budget.capacity;
+}
+
+uint64_t budget_used(void) {
+    pthread_mutex_lock(&budget.lock);
+    uint64_t used = budget.used;
+    pthread_mutex_unlock(&budget.lock);
+    return used;
+}
+
+uint64_t budget_used_by_others(void) {
+    return budget_used() - (metered != NULL ? metered->granted : 0);
+}
+
+static uint64_t grant_for(uint64_t bytes) {
+    if (bytes <= CLAIM_FREE_BYTES) {
+        return 0;
+    }
+    uint64_t rounded = (bytes + GRAIN_BYTES - 1) / GRAIN_BYTES * GRAIN_BYTES;
+    return rounded < budget.capacity ? rounded : budget.capacity;
+}
+
+static bool is_covered(const claim *claim, uint64_t bytes) {
+    return bytes <= CLAIM_FREE_BYTES || bytes <= claim->granted;
+}
+
+static bool could_ever_fit(claim *claim, uint64_t bytes, uint64_t more) {
+    if (bytes > budget.capacity || more > budget.capacity - bytes) {
+        claim->shortage = SHORTAGE_FOR_GOOD;
+        return false;
+    }
+    return true;
+}
+
+/* These need the lock. */
+
+static bool has_room(const claim *claim, uint64_t grant) {
+    uint64_t others = budget.used - claim->granted;
+    if (grant <= CLAIM_SMALL_BYTES) {
+        return others + grant <= budget.capacity + budget.capacity / OVERDRAFT_DIVISOR;
+    }
+    uint64_t kept_back = claim == budget.favoured ? 0 : budget.awaited;
+    return others + kept_back + grant <= budget.capacity;
+}
+
+/* Bodies that filled the budget would leave none of them the room to be worked on. One that is
+ * nearly alone gets its chance, since its work may take little. */
+static bool has_room_for_body(const claim *claim, uint64_t grant) {
+    uint64_t others = budget.used - claim->granted;
+    if (!has_room(claim, grant)) {
+        return false;
+    }
+    return grant <= CLAIM_SMALL_BYTES || others <= budget.capacity / OVERDRAFT_DIVISOR ||
+           (budget.capacity - others - grant) / WORK_PER_BODY_BYTE >= grant;
+}
+
+static bool wait_for_room(const claim *claim, uint64_t grant) {
+    /* Code that was refused may ask again many times, and must not wait for each. */
+    bool is_patient = claim->may_wait && claim->shortage == SHORTAGE_NONE;
+    if (!is_patient || (budget.favoured != NULL && budget.favoured != claim)) {
+        return false;
+    }
+    budget.favoured = claim;
+    budget.awaited = grant - claim->granted;
+    struct timespec deadline;
+    clock_gettime(CLOCK_REALTIME, &deadline);
+    deadline.tv_sec += PATIENCE_SECONDS;
+    int error = 0;
+    while (error == 0 && !has_room(claim, grant)) {
+        error = pthread_cond_timedwait(&budget.returned, &budget.lock, &deadline);
+    }
+    budget.awaited = 0;
+    return has_room(claim, grant);
+}
+
+static void set_grant(claim *claim, uint64_t grant) {
+    budget.used = budget.used - claim->granted + grant;
+    claim->granted = grant;
+}
+
+/* A small block may be asked for under a lock that picks need, or once a change has been stored.
+ * So it never waits, and has half of the overdraft instead. */
+static bool has_or_gets_room(const claim *claim, uint64_t grant) {
+    if (has_room(claim, grant)) {
+        return true;
+    }
+    uint64_t step = grant - claim->granted;
+    if (step > GRAIN_BYTES) {
+        return wait_for_room(claim, grant);
+    }
+    return budget.used + step <= budget.capacity + budget.capacity / OVERDRAFT_DIVISOR / 2;
+}
+
+/* These take the lock, but only past what the claim has been granted. */
+
+static bool grow(claim *claim, uint64_t bytes, bool (*may_have)(const struct claim *, uint64_t)) {
+    if (!is_covered(claim, bytes)) {
+        uint64_t grant = grant_for(bytes);
+        pthread_mutex_lock(&budget.lock);
+        bool allowed = may_have(claim, grant);
+        if (allowed) {
+            set_grant(claim, grant);
+        }
+        pthread_mutex_unlock(&budget.lock);
+        if (!allowed) {
+            claim->shortage = SHORTAGE_FOR_NOW;
+            return false;
+        }
+    }
+    claim->bytes = bytes;
+    return true;
+}
+
+bool claim_foresee_body(claim *claim, uint64_t bytes) {
+    if (!could_ever_fit(claim, 0, bytes)) {
+        return false;
+    }
+    if (is_covered(claim, bytes)) {
+        return true;
+    }
+    pthread_mutex_lock(&budget.lock);
+    bool fits = has_room_for_body(claim, grant_for(bytes));
+    pthread_mutex_unlock(&budget.lock);
+    claim->shortage = fits ? SHORTAGE_NONE : SHORTAGE_FOR_NOW;
+    return fits;
+}
+
+bool claim_grow_body(claim *claim, uint64_t bytes) {
+    return could_ever_fit(claim, 0, bytes) && grow(claim, bytes, has_room_for_body);
+}
+
+void claim_shrink(claim *claim, uint64_t bytes) {
+    claim->bytes = bytes < claim->bytes ? bytes : claim->bytes;
+    uint64_t grant = grant_for(claim->bytes);
+    if (grant < claim->granted) {
+        pthread_mutex_lock(&budget.lock);
+        set_grant(claim, grant);
+        pthread_cond_signal(&budget.returned);
+        pthread_mutex_unlock(&budget.lock);
+    }
+}
+
+void claim_begin_metering(claim *claim, bool may_wait) {
+    claim->shortage = SHORTAGE_NONE;
+    claim->bytes_at_start = claim->bytes;
+    claim->may_wait = may_wait;
+    metered = claim;
+}
+
+void claim_end_metering(claim *claim) {
+    metered = NULL;
+    if (claim->may_wait) {
+        pthread_mutex_lock(&budget.lock);
+        if (budget.favoured == claim) {
+            budget.favoured = NULL;
+        }
+        pthread_mutex_unlock(&budget.lock);
+    }
+}
+
+bool budget_charge(size_t bytes) {
+    claim *claim = metered;
+    if (claim == NULL) {
+        return true;
+    }
+    return could_ever_fit(claim, claim->bytes, bytes) &&
+           grow(claim, claim->bytes + bytes, has_or_gets_room);
+}
+
+void budget_add_rounding(size_t bytes) {
+    if (metered != NULL) {
+        metered->bytes += bytes;
+    }
+}
+
+/* A request also frees what it never paid for, such as a mesh that it pushes out of the cache. */
+void budget_refund(size_t bytes) {
+    claim *claim = metered;
+    if (claim == NULL) {
+        return;
+    }
+    uint64_t charged = claim->bytes - claim->bytes_at_start;
+    claim->bytes -= bytes < charged ? bytes : charged;
+    if (claim->granted > claim->bytes + CLAIM_SMALL_BYTES) {
+        claim_shrink(claim, claim->bytes);
+    }
+}
+
+void claim_explain(const claim *claim, fault *fault) {
+    if (claim->shortage == SHORTAGE_FOR_GOOD) {
+        fault_set(fault, FAULT_TOO_LARGE,
+                  "this request needs more than the server's whole memory budget of %" PRIu64
+                  " bytes; send or ask for less, or raise --budget-bytes",
+                  budget.capacity);
+    } else if (claim->shortage == SHORTAGE_FOR_NOW) {
+        fault_set(fault, FAULT_BUSY,
+                  "other requests are using the server's memory budget; try again shortly");
+    } else {
+        fail_out_of_memory(fault);
+    }
+}

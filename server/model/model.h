@@ -1,0 +1,73 @@
+/* The values that are stored: mesh records, and the named items of a session. */
+#ifndef SERVER_MODEL_H
+#define SERVER_MODEL_H
+
+#include "base/caller.h"
+
+#include <selvage/edge_list.h>
+
+/* Each counts a terminator. */
+#define MESH_ID_SIZE 65 /* 64 lower-case hex digits */
+#define NAME_SIZE 129
+
+/* What is known of a mesh without loading it. */
+typedef struct mesh_record {
+    char id[MESH_ID_SIZE];
+    char format[16];
+    sv_weld weld;
+    uint32_t vertex_count;
+    uint32_t triangle_count;
+    bool has_uv;
+    sv_box bounds;
+    double area;
+    sv_topology topology;
+    double crack_weld;
+    sv_part *parts;
+    uint32_t part_count;
+} mesh_record;
+
+typedef struct session_summary {
+    char id[SESSION_ID_SIZE];
+    uint64_t revision;
+    int64_t expires_at_ms;
+} session_summary;
+
+typedef enum item_kind {
+    ITEM_PANEL,
+    ITEM_LIST,
+    ITEM_SEAM,
+    ITEM_KIND_COUNT,
+} item_kind;
+
+typedef struct panel_item {
+    char mesh[MESH_ID_SIZE];
+    sv_transform transform;
+} panel_item;
+
+typedef struct list_item {
+    char panel[NAME_SIZE];
+    sv_edge_list run;
+} list_item;
+
+typedef struct seam_side {
+    char (*lists)[NAME_SIZE];
+    uint32_t count;
+} seam_side;
+
+typedef struct seam_item {
+    seam_side sides[2];
+    bool flip;
+    double length_tolerance;
+} seam_item;
+
+typedef struct item {
+    item_kind kind;
+    char name[NAME_SIZE];
+    union {
+        panel_item panel;
+        list_item list;
+        seam_item seam;
+    };
+} item;
+
+#endif

@@ -1,0 +1,175 @@
+#include "model/session_draft.h"
+
+#include "model/session_holds.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+/* Takes the entry, and hands over the version that the content had, or NULL. */
+static item_entry *put_in_content(session_draft *draft, item_entry *entry) {
+    item_table *items = &draft->content.items;
+    if (!entry->absent) {
+        return item_table_exchange(items, entry);
+    }
+    item_entry *earlier = item_table_take(items, entry->item.kind, entry->item.name);
+    item_entry_free(entry);
+    return earlier;
+}
+
+/* An item's first edit sets its stored version aside. */
+static bool set_first_time(session_draft *draft, item_entry *entry) {
+    const item *item = &entry->item;
+    item_entry *stored = item_table_find(&draft->content.items, item->kind, item->name);
+    if (item_entries_match(entry, stored)) {
+        item_entry_free(entry);
+        return true;
+    }
+    stored = stored != NULL ? stored : item_entry_absent(item->kind, item->name);
+    if (stored == NULL) {
+        item_entry_free(entry);
+        return false;
+    }
+    put_in_content(draft, entry);
+    item_table_insert(&draft->replaced, stored);
+    return true;
+}
+
+bool draft_set(session_draft *draft, item_entry *entry, fault *fault) {
+    if (entry == NULL || !item_table_reserve(&draft->content.items) ||
+        !item_table_reserve(&draft->replaced)) {
+        item_entry_free(entry);
+        return fail_out_of_memory(fault);
+    }
+    const item *item = &entry->item;
+    item_entry *stored = item_table_find(&draft->replaced, item->kind, item->name);
+    if (stored == NULL) {
+        return set_first_time(draft, entry) || fail_out_of_memory(fault);
+    }
+    if (item_entries_match(entry, stored)) {
+        item_table_take(&draft->replaced, item->kind, item->name);
+        item_entry_free(entry);
+        entry = stored;
+    }
+    item_entry_free(put_in_content(draft, entry));
+    return true;
+}
+
+static uint32_t slot_to_travel(const history *history, draft_intent intent) {
+    return history_slot(history, intent == DRAFT_UNDO ? history->undoable - 1 : history->undoable);
+}
+
+bool draft_travel(session_draft *draft, draft_intent intent, fault *fault) {
+    const history *history = &draft->content.head.history;
+    if (intent == DRAFT_UNDO && history->undoable == 0) {
+        return FAIL(fault, FAULT_NOTHING_TO_UNDO,
+                    "there is no change to undo; a session keeps its last %d", HISTORY_SLOTS);
+    }
+    if (intent == DRAFT_REDO && history->undoable == history->count) {
+        return FAIL(fault, FAULT_NOTHING_TO_REDO,
+                    "there is nothing to redo; redo follows an undo, with no change between");
+    }
+    uint32_t slot = slot_to_travel(history, intent);
+    if (draft->content.step_is_lost[slot]) {
+        return FAIL(fault, FAULT_STORE_DAMAGED,
+                    "the stored undo step is damaged, so undo and redo end here; the rest of the "
+                    "session is sound, and can be changed as ever");
+    }
+    const item_table *step = &draft->content.steps[slot];
+    for (uint32_t i = 0; i < step->count; i++) {
+        const item_entry *other = step->entries[i];
+        if (!draft_set(draft, item_entry_copy(&other->item, other->absent), fault)) {
+            draft_discard(draft);
+            return false;
+        }
+    }
+    draft->intent = intent;
+    return true;
+}
+
+bool draft_is_changed(const session_draft *draft) {
+    return draft->replaced.count > 0 || draft->intent != DRAFT_EDIT ||
+           draft->content.head.summary.revision == 0;
+}
+
+/* All edits go before any stored version returns, so the table needs no more room than it had. */
+void draft_discard(session_draft *draft) {
+    item_table *replaced = &draft->replaced;
+    for (uint32_t i = 0; i < replaced->count; i++) {
+        const item *item = &replaced->entries[i]->item;
+        item_entry_free(item_table_take(&draft->content.items, item->kind, item->name));
+    }
+    for (uint32_t i = 0; i < replaced->count; i++) {
+        put_in_content(draft, replaced->entries[i]);
+    }
+    replaced->count = 0;
+    item_table_free(replaced);
+    draft->intent = DRAFT_EDIT;
+}
+
+/* Drops what could be redone, and the oldest step of a full ring. Returns the new step's slot. */
+static uint32_t push_step(history *history) {
+    if (history->undoable == HISTORY_SLOTS) {
+        history->first_slot = history_slot(history, 1);
+    } else {
+        history->undoable++;
+    }
+    history->count = history->undoable;
+    return history_slot(history, history->count - 1);
+}
+
+static bool plan_step(const session_draft *draft, const char *gesture, session_change *change) {
+    history *history = &change->head.history;
+    if (draft->intent != DRAFT_EDIT) {
+        change->slot = slot_to_travel(history, draft->intent);
+        history->undoable += draft->intent == DRAFT_UNDO ? -1 : 1;
+        history->gesture[0] = '\0';
+    } else if (gesture[0] != '\0' && strcmp(gesture, history->gesture) == 0) {
+        /* The versions from before the gesture go in first, and so are the ones that stay. */
+        change->slot = slot_to_travel(history, DRAFT_UNDO);
+        if (!item_table_fill_from(&change->step, &draft->content.steps[change->slot])) {
+            return false;
+        }
+    } else {
+        change->slot = push_step(history);
+        snprintf(history->gesture, sizeof history->gesture, "%s", gesture);
+    }
+    return item_table_fill_from(&change->step, &draft->replaced);
+}
+
+bool draft_plan(const session_draft *draft, const char *gesture, session_change *change,
+                fault *fault) {
+    *change = (session_change){
+        .head = draft->content.head,
+        .items = &draft->content.items,
+        .replaced = &draft->replaced,
+        .slot = NO_SLOT,
+    };
+    bool is_new = draft->content.head.summary.revision == 0;
+    bool planned = (is_new || plan_step(draft, gesture != NULL ? gesture : "", change)) &&
+                   plan_holds(&draft->content, change);
+    return planned || fail_out_of_memory(fault);
+}
+
+void draft_accept(session_draft *draft, session_change *change) {
+    session_content *content = &draft->content;
+    for (uint32_t slot = 0; slot < HISTORY_SLOTS; slot++) {
+        if (!change_keeps_step(change, slot)) {
+            item_table_free(&content->steps[slot]);
+            content->step_is_lost[slot] = false;
+        }
+    }
+    if (change->slot != NO_SLOT) {
+        content->steps[change->slot] = change->step;
+        change->step = (item_table){0};
+    }
+    content->head = change->head;
+    item_table_free(&draft->replaced);
+    draft->intent = DRAFT_EDIT;
+}
+
+void session_change_free(session_change *change) {
+    item_table_free(&change->step);
+    free(change->held_before.ids);
+    free(change->held_after.ids);
+}

@@ -1,0 +1,19 @@
+/* A mesh's arrays and analysis, as a stream of chunks. The record holds the rest. */
+#ifndef SERVER_GEOMETRY_ENCODING_H
+#define SERVER_GEOMETRY_ENCODING_H
+
+#include "model/model.h"
+#include "store/tables/stored_chunks.h"
+
+/* The bytes of the arrays that geometry_write stores. */
+uint64_t geometry_stored_bytes(const sv_mesh *geometry);
+
+bool geometry_write(chunk_stream *stream, const sv_mesh *geometry);
+
+/* Takes over the record's parts, also when it fails and gives NULL. */
+sv_mesh *geometry_read(chunk_stream *stream, mesh_record *record);
+
+/* Checks every chunk, and keeps none. */
+bool geometry_verify(chunk_stream *stream);
+
+#endif

@@ -1,0 +1,127 @@
+#include "store/encoding/session_encoding.h"
+
+#include <stdlib.h>
+
+enum {
+    MATRIX_WORDS = 16
+};
+
+void session_head_encode(const session_head *head, buffer *row) {
+    row_put_text(row, head->token_hash);
+    row_put_u32(row, head->can_upload);
+    row_put_u32(row, head->history.first_slot);
+    row_put_u32(row, head->history.count);
+    row_put_u32(row, head->history.undoable);
+    row_put_text(row, head->history.gesture);
+}
+
+void session_head_decode(row_reader *reader, session_head *head) {
+    row_get_text(reader, head->token_hash, sizeof head->token_hash);
+    head->can_upload = row_get_bool(reader);
+    head->history.first_slot = row_get_below(reader, HISTORY_SLOTS);
+    head->history.count = row_get_below(reader, HISTORY_SLOTS + 1);
+    head->history.undoable = row_get_below(reader, head->history.count + 1);
+    row_get_text(reader, head->history.gesture, sizeof head->history.gesture);
+}
+
+static void encode_panel(const panel_item *panel, buffer *row) {
+    row_put_text(row, panel->mesh);
+    row_put_words(row, panel->transform.matrix, MATRIX_WORDS, sizeof(double));
+}
+
+static void decode_panel(row_reader *reader, panel_item *panel) {
+    double matrix[MATRIX_WORDS];
+    row_get_text(reader, panel->mesh, sizeof panel->mesh);
+    row_get_words(reader, matrix, MATRIX_WORDS, sizeof(double));
+    reader->damaged |= sv_transform_from_matrix(matrix, &panel->transform, NULL) != SV_OK;
+}
+
+static void encode_list(const list_item *list, buffer *row) {
+    row_put_text(row, list->panel);
+    row_put_u32(row, list->run.loop);
+    row_put_u32(row, list->run.first_edge);
+    row_put_u32(row, list->run.count);
+    row_put_u32(row, list->run.reversed);
+    row_put_double(row, list->run.start_t);
+    row_put_double(row, list->run.end_t);
+}
+
+static void decode_list(row_reader *reader, list_item *list) {
+    row_get_text(reader, list->panel, sizeof list->panel);
+    list->run.loop = row_get_u32(reader);
+    list->run.first_edge = row_get_u32(reader);
+    list->run.count = row_get_u32(reader);
+    list->run.reversed = row_get_bool(reader);
+    list->run.start_t = row_get_double(reader);
+    list->run.end_t = row_get_double(reader);
+}
+
+static void encode_seam(const seam_item *seam, buffer *row) {
+    for (const seam_side *side = seam->sides; side < seam->sides + 2; side++) {
+        row_put_u32(row, side->count);
+        for (uint32_t i = 0; i < side->count; i++) {
+            row_put_text(row, side->lists[i]);
+        }
+    }
+    row_put_u32(row, seam->flip);
+    row_put_double(row, seam->length_tolerance);
+}
+
+/* Allocates the names of both sides. */
+static void decode_seam(row_reader *reader, seam_item *seam) {
+    for (seam_side *side = seam->sides; side < seam->sides + 2; side++) {
+        side->lists = row_get_new_array(reader, &side->count, NAME_SIZE);
+        for (uint32_t i = 0; i < side->count; i++) {
+            row_get_text(reader, side->lists[i], NAME_SIZE);
+        }
+    }
+    seam->flip = row_get_bool(reader);
+    seam->length_tolerance = row_get_double(reader);
+}
+
+void item_entry_encode(const item_entry *entry, buffer *row) {
+    const item *item = &entry->item;
+    row_put_u32(row, item->kind);
+    row_put_text(row, item->name);
+    row_put_u32(row, entry->absent);
+    if (entry->absent) {
+        return;
+    }
+    if (item->kind == ITEM_PANEL) {
+        encode_panel(&item->panel, row);
+    } else if (item->kind == ITEM_LIST) {
+        encode_list(&item->list, row);
+    } else {
+        encode_seam(&item->seam, row);
+    }
+}
+
+static item_entry *decode_present(row_reader *reader, item *item) {
+    if (item->kind == ITEM_PANEL) {
+        decode_panel(reader, &item->panel);
+        return item_entry_copy(item, false);
+    }
+    if (item->kind == ITEM_LIST) {
+        decode_list(reader, &item->list);
+        return item_entry_copy(item, false);
+    }
+    decode_seam(reader, &item->seam);
+    item_entry *entry = item_entry_copy(item, false);
+    free(item->seam.sides[0].lists);
+    free(item->seam.sides[1].lists);
+    return entry;
+}
+
+void item_entry_decode(row_reader *reader, item_table *table) {
+    item item = {.kind = (item_kind)row_get_below(reader, ITEM_KIND_COUNT)};
+    row_get_text(reader, item.name, sizeof item.name);
+    item_entry *entry = row_get_bool(reader) ? item_entry_absent(item.kind, item.name)
+                                             : decode_present(reader, &item);
+    reader->out_of_memory |= entry == NULL || !item_table_reserve(table);
+    reader->damaged |= item_table_find(table, item.kind, item.name) != NULL;
+    if (reader->damaged || reader->out_of_memory) {
+        item_entry_free(entry);
+        return;
+    }
+    item_table_insert(table, entry);
+}

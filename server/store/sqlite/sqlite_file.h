@@ -1,0 +1,16 @@
+/* The SQLite file: where it lies, whose it is, and its tables. */
+#ifndef SERVER_SQLITE_FILE_H
+#define SERVER_SQLITE_FILE_H
+
+#include "store/sqlite/sqlite_connection.h"
+
+/* Creates the file and its folders where they are missing, for their owner alone. */
+bool sqlite_file_create(const char *path, fault *fault);
+
+/* Gives an empty database its tables, and refuses a newer or foreign one without writing to it. */
+bool sqlite_file_adopt(sqlite_connection *connection, fault *fault);
+
+/* The settings that each connection needs, once the file is adopted. */
+bool sqlite_file_configure(sqlite_connection *connection, durability durability, fault *fault);
+
+#endif

@@ -1,0 +1,37 @@
+/* Meshes in the store, by the task's tenant and an id. Every call may wait. */
+#ifndef SERVER_STORED_MESHES_H
+#define SERVER_STORED_MESHES_H
+
+#include "base/task.h"
+#include "model/model.h"
+#include "store/store.h"
+
+bool fail_no_such_mesh(fault *fault);
+
+bool stored_mesh_exists(store *store, task *task, const char *id, bool *exists);
+
+/* Reads all of the mesh, and keeps none. FAULT_STORE_DAMAGED unless it is sound. */
+bool stored_mesh_verify(store *store, task *task, const char *id);
+
+/* All or nothing. If the id is known and its mesh is sound, that stays and `created` is false.
+ * FAULT_STORE_FULL when the tenant's meshes would pass `quota` bytes. */
+bool stored_mesh_add(store *store, task *task, const mesh_record *record, const sv_mesh *geometry,
+                     uint64_t quota, bool *created);
+
+/* The record's parts are those of the mesh. NULL on failure. */
+sv_mesh *stored_mesh_load(store *store, task *task, const char *id, mesh_record *record);
+
+/* The record lasts only as long as the call, which must not use the store. */
+typedef void stored_record_visitor(void *context, const mesh_record *record);
+
+bool stored_mesh_describe(store *store, task *task, const char *id, stored_record_visitor *visit,
+                          void *context);
+
+/* A damaged record is logged and left out, so that it hides no other. */
+bool stored_meshes_list(store *store, task *task, const char *after, uint32_t limit,
+                        stored_record_visitor *visit, void *context);
+
+/* Leaves the geometry to chunks_sweep. FAULT_IN_USE while a live session holds the mesh. */
+bool stored_mesh_delete(store *store, task *task, const char *id);
+
+#endif

@@ -1,0 +1,224 @@
+#include "store/tables/stored_meshes.h"
+
+#include "base/clock.h"
+#include "store/encoding/geometry_encoding.h"
+#include "store/encoding/mesh_encoding.h"
+
+#include <stdio.h>
+
+/* Deleting */
+
+static bool check_unheld(transaction *transaction, task *task, const char *id) {
+    statement expire = {
+        .sql = "DELETE FROM sessions WHERE expires_at <= $3"
+               " AND id IN (SELECT session FROM holds WHERE tenant = $1 AND mesh = $2)",
+        .values = {sql_text(task->tenant), sql_text(id), sql_integer(clock_wall_ms())},
+    };
+    statement drop_orphans = {
+        .sql = "DELETE FROM holds WHERE tenant = $1 AND mesh = $2"
+               " AND NOT EXISTS (SELECT 1 FROM sessions WHERE id = holds.session)",
+        .values = {sql_text(task->tenant), sql_text(id)},
+    };
+    statement holder = {
+        .sql = "SELECT 1 FROM holds WHERE tenant = $1 AND mesh = $2 LIMIT 1",
+        .values = {sql_text(task->tenant), sql_text(id)},
+    };
+    if (!transaction_run(transaction, &expire) || !transaction_run(transaction, &drop_orphans) ||
+        !transaction_run(transaction, &holder)) {
+        return false;
+    }
+    return holder.rows == 0 ||
+           FAIL(&task->fault, FAULT_IN_USE,
+                "a session holds this mesh, in a panel or in its undo history; delete the "
+                "sessions that GET /v1/sessions?mesh=%s lists",
+                id);
+}
+
+typedef struct removed_mesh {
+    char key[GEOMETRY_KEY_SIZE];
+    int64_t bytes;
+} removed_mesh;
+
+static bool note_removed(void *context, const sql_value *columns, fault *fault) {
+    (void)fault;
+    removed_mesh *mesh = context;
+    snprintf(mesh->key, sizeof mesh->key, "%.*s", (int)columns[0].size, columns[0].bytes);
+    mesh->bytes = columns[1].integer;
+    return true;
+}
+
+static bool release_space(transaction *transaction, task *task, const removed_mesh *mesh) {
+    statement refund = {
+        .sql = "UPDATE tenants SET bytes = bytes - $2 WHERE tenant = $1",
+        .values = {sql_text(task->tenant), sql_integer(mesh->bytes)},
+    };
+    return transaction_run(transaction, &refund) && chunks_abandon(transaction, mesh->key);
+}
+
+static bool remove_mesh(transaction *transaction, task *task, const char *id) {
+    removed_mesh mesh = {0};
+    statement remove = {
+        .sql = "DELETE FROM meshes WHERE tenant = $1 AND id = $2 RETURNING geometry, bytes",
+        .values = {sql_text(task->tenant), sql_text(id)},
+        .visit = note_removed,
+        .context = &mesh,
+    };
+    return transaction_run(transaction, &remove) &&
+           (remove.rows == 1 || fail_no_such_mesh(&task->fault)) &&
+           release_space(transaction, task, &mesh);
+}
+
+bool stored_mesh_delete(store *store, task *task, const char *id) {
+    transaction *transaction = transaction_begin(store, TRANSACTION_WRITE, &task->fault);
+    if (transaction == NULL) {
+        return false;
+    }
+    bool deleted = check_unheld(transaction, task, id) && remove_mesh(transaction, task, id);
+    return transaction_end(transaction, deleted);
+}
+
+/* Adding */
+
+typedef struct new_mesh {
+    const char *id;
+    sql_value record;
+    uint64_t bytes;
+    uint64_t quota;
+    bool mends; /* takes the place of a damaged copy */
+} new_mesh;
+
+static bool check_quota(void *context, const sql_value *columns, fault *fault) {
+    const new_mesh *mesh = context;
+    if ((uint64_t)columns[0].integer <= mesh->quota) {
+        return true;
+    }
+    return FAIL(fault, FAULT_STORE_FULL,
+                "with this mesh the store would hold %lld bytes, and the limit is %llu; "
+                "delete some meshes, or raise --max-store-bytes",
+                (long long)columns[0].integer, (unsigned long long)mesh->quota);
+}
+
+/* Spares the writing of a mesh that cannot stay. Publishing has the last word. */
+static bool check_room(store *store, task *task, new_mesh *mesh) {
+    statement total = {
+        .sql = "SELECT coalesce(max(bytes), 0) + $2 FROM tenants WHERE tenant = $1",
+        .values = {sql_text(task->tenant), sql_integer((int64_t)mesh->bytes)},
+        .visit = check_quota,
+        .context = mesh,
+    };
+    return store_run(store, TRANSACTION_READ, &total, &task->fault);
+}
+
+typedef struct damaged_copy {
+    removed_mesh mesh;
+    sql_value new_record;
+    bool was_read_differently;
+} damaged_copy;
+
+static bool note_damaged_copy(void *context, const sql_value *columns, fault *fault) {
+    damaged_copy *copy = context;
+    sql_value record = columns[2];
+    bool is_same = record.size == copy->new_record.size &&
+                   memcmp(record.bytes, copy->new_record.bytes, record.size) == 0;
+    copy->was_read_differently = !is_same && !row_open(record).damaged;
+    return note_removed(&copy->mesh, columns, fault);
+}
+
+/* Lists refer to edge ids, so a copy that another reader made is not replaced under a session.
+ * If the copy is gone, no row is locked, and one that another upload adds must not be replaced. */
+static bool release_damaged_copy(transaction *transaction, task *task, new_mesh *mesh) {
+    damaged_copy copy = {.new_record = mesh->record};
+    statement lock = {
+        .sql = "UPDATE meshes SET bytes = bytes WHERE tenant = $1 AND id = $2"
+               " RETURNING geometry, bytes, record",
+        .values = {sql_text(task->tenant), sql_text(mesh->id)},
+        .visit = note_damaged_copy,
+        .context = &copy,
+    };
+    bool was_asked = transaction_run(transaction, &lock);
+    mesh->mends = lock.rows == 1;
+    return was_asked && (!copy.was_read_differently || check_unheld(transaction, task, mesh->id)) &&
+           (!mesh->mends || release_space(transaction, task, &copy.mesh));
+}
+
+static bool publish(store *store, task *task, new_mesh *mesh, const char *key, bool *created) {
+    static const char ADD[] = "INSERT INTO meshes (tenant, id, geometry, bytes, record)"
+                              " VALUES ($1, $2, $3, $4, $5) ON CONFLICT DO NOTHING";
+    static const char REPLACE[] = "INSERT INTO meshes (tenant, id, geometry, bytes, record)"
+                                  " VALUES ($1, $2, $3, $4, $5) ON CONFLICT (tenant, id)"
+                                  " DO UPDATE SET geometry = $3, bytes = $4, record = $5";
+    statement insert = {
+        .values = {sql_text(task->tenant), sql_text(mesh->id), sql_text(key),
+                   sql_integer((int64_t)mesh->bytes), mesh->record},
+    };
+    statement charge = {
+        .sql = "INSERT INTO tenants (tenant, bytes) VALUES ($1, $2)"
+               " ON CONFLICT (tenant) DO UPDATE SET bytes = tenants.bytes + $2 RETURNING bytes",
+        .values = {sql_text(task->tenant), sql_integer((int64_t)mesh->bytes)},
+        .visit = check_quota,
+        .context = mesh,
+    };
+    transaction *transaction = transaction_begin(store, TRANSACTION_WRITE, &task->fault);
+    if (transaction == NULL) {
+        return false;
+    }
+    bool succeeded = !mesh->mends || release_damaged_copy(transaction, task, mesh);
+    insert.sql = mesh->mends ? REPLACE : ADD;
+    succeeded = succeeded && transaction_run(transaction, &insert);
+    *created = succeeded && insert.rows == 1;
+    if (*created) {
+        succeeded =
+            transaction_run(transaction, &charge) && chunks_keep(transaction, key, &task->fault);
+    } else if (succeeded) {
+        succeeded = chunks_abandon(transaction, key);
+    }
+    return transaction_end(transaction, succeeded);
+}
+
+/* If this fails too, the lease runs out by itself. Geometry that did get published has none. */
+static void end_lease(store *store, const char *key) {
+    fault ignored = {.code = FAULT_NONE};
+    statement end = {
+        .sql = "UPDATE loose_geometry SET keep_until = 0 WHERE geometry = $1",
+        .values = {sql_text(key)},
+    };
+    store_run(store, TRANSACTION_WRITE, &end, &ignored);
+}
+
+static bool write_and_publish(store *store, task *task, new_mesh *mesh, const sv_mesh *geometry,
+                              bool *created) {
+    chunk_stream stream = {.store = store, .fault = &task->fault};
+    if ((!mesh->mends && !check_room(store, task, mesh)) || !chunks_start(&stream)) {
+        return false;
+    }
+    if (!geometry_write(&stream, geometry) || !publish(store, task, mesh, stream.key, created)) {
+        end_lease(store, stream.key);
+        return false;
+    }
+    return true;
+}
+
+bool stored_mesh_add(store *store, task *task, const mesh_record *record, const sv_mesh *geometry,
+                     uint64_t quota, bool *created) {
+    *created = false;
+    if (stored_mesh_verify(store, task, record->id)) {
+        return true;
+    }
+    bool mends = fault_dismiss(&task->fault, FAULT_STORE_DAMAGED);
+    if (!mends && !fault_dismiss(&task->fault, FAULT_NOT_FOUND)) {
+        return false;
+    }
+    buffer row = {0};
+    row_begin(&row);
+    mesh_record_encode(record, &row);
+    new_mesh mesh = {
+        .id = record->id,
+        .bytes = row.size + geometry_stored_bytes(geometry),
+        .quota = quota,
+        .mends = mends,
+    };
+    bool added = row_seal(&row, &mesh.record, &task->fault) &&
+                 write_and_publish(store, task, &mesh, geometry, created);
+    buffer_free(&row);
+    return added;
+}

@@ -1,0 +1,208 @@
+#include "store/tables/stored_sessions.h"
+
+#include "base/clock.h"
+#include "store/encoding/session_encoding.h"
+
+#include <stdio.h>
+
+enum {
+    SWEEP_BATCH = 256
+};
+
+typedef struct saving {
+    transaction *transaction;
+    task *task;
+    const session_change *change;
+    sql_value id;
+    buffer row;
+} saving;
+
+bool fail_stale(fault *fault) {
+    return FAIL(fault, FAULT_STALE, "the session was changed elsewhere");
+}
+
+static bool save_head(saving *saving) {
+    static const char CREATE[] = "INSERT INTO sessions (id, revision, expires_at, head, tenant)"
+                                 " VALUES ($1, $2, $3, $4, $5)";
+    static const char SWAP[] = "UPDATE sessions SET revision = $2, expires_at = $3, head = $4"
+                               " WHERE id = $1 AND tenant = $5 AND revision + 1 = $2"
+                               " AND expires_at > $6";
+    const session_head *head = &saving->change->head;
+    fault *fault = &saving->task->fault;
+    sql_value body;
+    row_begin(&saving->row);
+    session_head_encode(head, &saving->row);
+    row_put_u32(&saving->row, saving->change->items->count);
+    row_put_u32(&saving->row, (uint32_t)head->summary.revision);
+    if (!row_seal(&saving->row, &body, fault)) {
+        return false;
+    }
+    statement save = {
+        .sql = head->summary.revision == 1 ? CREATE : SWAP,
+        .values = {saving->id, sql_integer((int64_t)head->summary.revision),
+                   sql_integer(head->summary.expires_at_ms), body, sql_text(saving->task->tenant),
+                   sql_integer(clock_wall_ms())},
+    };
+    return transaction_run(saving->transaction, &save) && (save.rows == 1 || fail_stale(fault));
+}
+
+static bool put_row(saving *saving, int kind, const char *name) {
+    sql_value body;
+    if (!row_seal(&saving->row, &body, &saving->task->fault)) {
+        return false;
+    }
+    statement put = {
+        .sql = "INSERT INTO session_rows (session, kind, name, body) VALUES ($1, $2, $3, $4)"
+               " ON CONFLICT (session, kind, name) DO UPDATE SET body = $4",
+        .values = {saving->id, sql_integer(kind), sql_text(name), body},
+    };
+    return transaction_run(saving->transaction, &put);
+}
+
+static bool save_item(saving *saving, item_kind kind, const char *name) {
+    const item_entry *entry = item_table_find(saving->change->items, kind, name);
+    if (entry == NULL) {
+        statement remove = {
+            .sql = "DELETE FROM session_rows WHERE session = $1 AND kind = $2 AND name = $3",
+            .values = {saving->id, sql_integer(kind), sql_text(name)},
+        };
+        return transaction_run(saving->transaction, &remove);
+    }
+    row_begin(&saving->row);
+    item_entry_encode(entry, &saving->row);
+    return put_row(saving, (int)kind, name);
+}
+
+static bool save_items(saving *saving) {
+    const item_table *replaced = saving->change->replaced;
+    for (uint32_t i = 0; i < replaced->count; i++) {
+        const item *item = &replaced->entries[i]->item;
+        if (!save_item(saving, item->kind, item->name)) {
+            return false;
+        }
+    }
+    return true;
+}
+
+static bool save_step(saving *saving) {
+    const session_change *change = saving->change;
+    if (change->slot == NO_SLOT) {
+        return true;
+    }
+    row_begin(&saving->row);
+    row_put_u32(&saving->row, change->slot);
+    for (uint32_t i = 0; i < change->step.count; i++) {
+        item_entry_encode(change->step.entries[i], &saving->row);
+    }
+    char name[16];
+    snprintf(name, sizeof name, STEP_ROW_NAME, (unsigned)change->slot);
+    return put_row(saving, STEP_ROW_KIND, name);
+}
+
+/* The hold may be there already, for an undo step that was lost. */
+static bool take_hold(saving *saving, const char *mesh) {
+    statement take = {
+        .sql = "INSERT INTO holds (tenant, mesh, session)"
+               " SELECT tenant, id, $3 FROM meshes WHERE tenant = $1 AND id = $2"
+               " ON CONFLICT (tenant, mesh, session) DO UPDATE SET session = $3",
+        .values = {sql_text(saving->task->tenant), sql_text(mesh), saving->id},
+    };
+    return transaction_run(saving->transaction, &take) &&
+           (take.rows == 1 || FAIL(&saving->task->fault, FAULT_INVALID_FIELD,
+                                   "the mesh %s has been deleted; upload it again", mesh));
+}
+
+static bool drop_hold(saving *saving, const char *mesh) {
+    statement drop = {
+        .sql = "DELETE FROM holds WHERE tenant = $1 AND mesh = $2 AND session = $3",
+        .values = {sql_text(saving->task->tenant), sql_text(mesh), saving->id},
+    };
+    return transaction_run(saving->transaction, &drop);
+}
+
+/* Acts on each id of `these` that `those` lacks. */
+static bool for_difference(saving *saving, const mesh_ids *these, const mesh_ids *those,
+                           bool (*act)(struct saving *, const char *)) {
+    size_t other = 0;
+    for (size_t i = 0; i < these->count; i++) {
+        const char *id = these->ids[i];
+        while (other < those->count && strcmp(those->ids[other], id) < 0) {
+            other++;
+        }
+        bool is_shared = other < those->count && strcmp(those->ids[other], id) == 0;
+        if (!is_shared && !act(saving, id)) {
+            return false;
+        }
+    }
+    return true;
+}
+
+bool stored_session_save(store *store, task *task, const session_change *change) {
+    saving saving = {
+        .transaction = transaction_begin(store, TRANSACTION_WRITE, &task->fault),
+        .task = task,
+        .change = change,
+        .id = sql_text(change->head.summary.id),
+    };
+    if (saving.transaction == NULL) {
+        return false;
+    }
+    bool saved = save_head(&saving) && save_items(&saving) && save_step(&saving) &&
+                 for_difference(&saving, &change->held_after, &change->held_before, take_hold) &&
+                 for_difference(&saving, &change->held_before, &change->held_after, drop_hold);
+    buffer_free(&saving.row);
+    return transaction_end(saving.transaction, saved);
+}
+
+bool stored_session_delete(store *store, task *task, const session_summary *summary) {
+    statement remove = {
+        .sql = "DELETE FROM sessions WHERE id = $1 AND revision = $2",
+        .values = {sql_text(summary->id), sql_integer((int64_t)summary->revision)},
+    };
+    return store_run(store, TRANSACTION_WRITE, &remove, &task->fault) &&
+           (remove.rows == 1 || fail_stale(&task->fault));
+}
+
+bool stored_session_delete_unread(store *store, task *task, const char *id) {
+    statement remove = {
+        .sql = "DELETE FROM sessions WHERE id = $1 AND tenant = $2",
+        .values = {sql_text(id), sql_text(task->tenant)},
+    };
+    return store_run(store, TRANSACTION_WRITE, &remove, &task->fault) &&
+           (remove.rows == 1 || fail_no_such_session(&task->fault));
+}
+
+typedef struct expired_ids {
+    char ids[SWEEP_BATCH][SESSION_ID_SIZE];
+    size_t count;
+} expired_ids;
+
+static bool note_expired(void *context, const sql_value *columns, fault *fault) {
+    (void)fault;
+    expired_ids *expired = context;
+    snprintf(expired->ids[expired->count++], SESSION_ID_SIZE, "%.*s", (int)columns[0].size,
+             columns[0].bytes);
+    return true;
+}
+
+/* The search is a read, and each removal a write of its own, so that no change waits long. */
+bool stored_sessions_sweep(store *store, int64_t now_ms, bool *has_more, fault *fault) {
+    expired_ids expired = {.count = 0};
+    statement search = {
+        .sql = "SELECT id FROM sessions WHERE expires_at <= $1 LIMIT $2",
+        .values = {sql_integer(now_ms), sql_integer(SWEEP_BATCH)},
+        .visit = note_expired,
+        .context = &expired,
+    };
+    bool swept = store_run(store, TRANSACTION_READ, &search, fault);
+    *has_more = false;
+    for (size_t i = 0; swept && i < expired.count; i++) {
+        statement remove = {
+            .sql = "DELETE FROM sessions WHERE id = $1 AND expires_at <= $2",
+            .values = {sql_text(expired.ids[i]), sql_integer(now_ms)},
+        };
+        swept = store_run(store, TRANSACTION_WRITE, &remove, fault);
+        *has_more |= remove.rows == 1 && expired.count == SWEEP_BATCH;
+    }
+    return swept;
+}

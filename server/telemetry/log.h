@@ -1,0 +1,34 @@
+/* JSON lines on stderr: {"time","level","message",...}. Any thread may log. */
+#ifndef SERVER_LOG_H
+#define SERVER_LOG_H
+
+#include "base/buffer.h"
+
+typedef enum log_level {
+    LEVEL_DEBUG,
+    LEVEL_INFO,
+    LEVEL_WARNING,
+    LEVEL_ERROR,
+} log_level;
+
+/* By level, and ended by NULL. */
+extern const char *const LOG_LEVEL_NAMES[];
+
+/* Lines below this level are left out. It is LEVEL_INFO at first. Set it before threads start. */
+void log_set_level(log_level least);
+
+bool log_is_enabled(log_level level);
+
+/* Starts a line in a zeroed buffer. Add members with the JSON writer, then call log_end. */
+void log_begin(buffer *line, log_level level, const char *message);
+
+/* Writes the line, and frees it. */
+void log_end(buffer *line);
+
+/* A line with one more member, a string. */
+void log_event(log_level level, const char *message, const char *name, const char *value);
+
+/* Likewise at LEVEL_INFO, but never left out: for what other programs wait to read. */
+void log_announce(const char *message, const char *name, const char *value);
+
+#endif
