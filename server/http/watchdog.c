@@ -1,7 +1,7 @@
 #include "http/watchdog.h"
 
-#include "base/chore.h"
 #include "base/clock.h"
+#include "base/periodic_task.h"
 
 #include <poll.h>
 #include <pthread.h>
@@ -31,7 +31,7 @@ struct watch {
 
 struct watchdog {
     unsigned timeout_seconds;
-    chore *rounds;
+    periodic_task *rounds;
     pthread_mutex_t lock; /* covers the rest */
     watch *watches;
     unsigned count;
@@ -88,7 +88,7 @@ watchdog *watchdog_start(unsigned timeout_seconds, fault *fault) {
     }
     watchdog->timeout_seconds = timeout_seconds;
     pthread_mutex_init(&watchdog->lock, NULL);
-    watchdog->rounds = chore_start(make_round, watchdog, ROUND_SECONDS, fault);
+    watchdog->rounds = periodic_task_start(make_round, watchdog, ROUND_SECONDS, fault);
     if (watchdog->rounds == NULL) {
         watchdog_stop(watchdog);
         return NULL;
@@ -98,7 +98,7 @@ watchdog *watchdog_start(unsigned timeout_seconds, fault *fault) {
 
 void watchdog_stop(watchdog *watchdog) {
     if (watchdog != NULL) {
-        chore_stop(watchdog->rounds);
+        periodic_task_stop(watchdog->rounds);
         pthread_mutex_destroy(&watchdog->lock);
         free(watchdog);
     }

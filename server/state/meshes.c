@@ -120,7 +120,7 @@ const cached_mesh *meshes_add(state *state, task *task, const char *id, const ch
     } else {
         /* Lists refer to the edge ids of the stored mesh, which an older reader may have made. */
         sv_mesh_destroy(geometry);
-        chore_wake(state->sweeper);
+        periodic_task_wake(state->sweeper);
     }
     bool is_ready = stored && build_if_cold(state, task, id, entry);
     pthread_rwlock_unlock(&entry->lock);
@@ -160,6 +160,6 @@ bool meshes_delete(state *state, task *task, const char *id) {
         cache_forget(state->meshes, entry);
         cache_release(state->meshes, entry);
     }
-    chore_wake(state->sweeper);
+    periodic_task_wake(state->sweeper);
     return true;
 }

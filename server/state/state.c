@@ -51,7 +51,7 @@ static bool start(state *state, const state_options *options, fault *fault) {
     state->sessions = session_cache_create(trust_us, fault);
     state->permits = permit_cache_create(trust_us, fault);
     state->sweeper =
-        chore_start(sweep, state, sweep_interval_seconds(state->session_ttl_ms), fault);
+        periodic_task_start(sweep, state, sweep_interval_seconds(state->session_ttl_ms), fault);
     return state->meshes != NULL && state->sessions != NULL && state->permits != NULL &&
            state->sweeper != NULL;
 }
@@ -73,7 +73,7 @@ void state_close(state *state) {
     if (state == NULL) {
         return;
     }
-    chore_stop(state->sweeper);
+    periodic_task_stop(state->sweeper);
     cache_destroy(state->permits);
     cache_destroy(state->sessions);
     cache_destroy(state->meshes);

@@ -2,7 +2,7 @@
 #ifndef SERVER_STATE_INTERNAL_H
 #define SERVER_STATE_INTERNAL_H
 
-#include "base/chore.h"
+#include "base/periodic_task.h"
 #include "state/cache.h"
 #include "state/state.h"
 #include "store/store.h"
@@ -12,7 +12,7 @@ struct state {
     cache *meshes;
     cache *sessions;
     cache *permits;
-    chore *sweeper;
+    periodic_task *sweeper;
     uint64_t max_store_bytes;
     int64_t session_ttl_ms;
 };

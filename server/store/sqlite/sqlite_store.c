@@ -2,8 +2,8 @@
  * into the file in the background. A store in memory has the writer alone. */
 #include "store/engine.h"
 
-#include "base/chore.h"
 #include "base/clock.h"
+#include "base/periodic_task.h"
 #include "store/sqlite/sqlite_file.h"
 #include "store/sqlite/sqlite_space.h"
 
@@ -45,7 +45,7 @@ struct sqlite_store {
     bool has_file;
     char path[PATH_MAX];
     durability durability;
-    chore *checkpoints;
+    periodic_task *checkpoints;
 
     /* Under the writer's lock. */
     int log_pages;      /* as of the last commit */
@@ -181,7 +181,7 @@ static bool end_logged_write(sqlite_store *store, bool succeeded) {
     } else if (has_grown && pages >= pages_allowed) {
         checkpoint(store);
     } else if (has_grown) {
-        chore_wake(store->checkpoints);
+        periodic_task_wake(store->checkpoints);
     }
     return committed;
 }
@@ -231,7 +231,7 @@ static bool open_file(sqlite_store *store, const char *given_path, fault *fault)
     sqlite_space_reserve_log(path);
     sqlite3_wal_hook(store->writer.connection.handle, note_log_size, store);
     sqlite3_busy_timeout(store->checkpointer.connection.handle, RESTART_PATIENCE_MS);
-    store->checkpoints = chore_start(checkpoint, store, CHECKPOINT_SECONDS, fault);
+    store->checkpoints = periodic_task_start(checkpoint, store, CHECKPOINT_SECONDS, fault);
     return store->checkpoints != NULL;
 }
 
@@ -257,7 +257,7 @@ static void destroy_transaction(sqlite_transaction *transaction) {
 
 static void close_store(void *database) {
     sqlite_store *store = database;
-    chore_stop(store->checkpoints);
+    periodic_task_stop(store->checkpoints);
     for (size_t i = 0; i < READER_COUNT; i++) {
         destroy_transaction(&store->readers[i]);
     }
