@@ -1,7 +1,7 @@
-# Tests. Each tests/lib/test_*.c and tests/server/test_*.c is a libcheck program of its own:
-#   make CONFIG=asan check/lib/test_weld
+# Tests. Each test_*.c under tests/lib and tests/server is a libcheck program of its own:
+#   make CONFIG=asan check/lib/geometry/test_weld
 
-UNIT_TESTS := $(patsubst tests/%.c,%,$(wildcard tests/lib/test_*.c tests/server/test_*.c))
+UNIT_TESTS := $(patsubst tests/%.c,%,$(sort $(shell find tests/lib tests/server -name 'test_*.c' 2>/dev/null)))
 CHECK_LIBS = $(shell pkg-config --libs check)
 
 EXAMPLES := $(patsubst lib/examples/%.c,%,$(wildcard lib/examples/*.c))
