@@ -1,12 +1,6 @@
 # `make help` lists the targets. Each CONFIG has a build folder of its own.
 
 CONFIG ?= release
-PROGRAM_FLAGS_release := -O2 -g -D_FORTIFY_SOURCE=2 -fstack-protector-strong
-PROGRAM_FLAGS_asan := -O1 -g -fsanitize=address,undefined,float-cast-overflow \
-                      -fno-sanitize-recover=all -fno-omit-frame-pointer
-PROGRAM_FLAGS_fuzz := $(PROGRAM_FLAGS_asan) -fsanitize=fuzzer-no-link
-PROGRAM_FLAGS_tsan := -O1 -g -fsanitize=thread
-PROGRAM_FLAGS_coverage := -Og -g --coverage -fprofile-update=atomic
 BUILD := $(if $(filter release,$(CONFIG)),build,build/$(CONFIG))
 JOBS := $(if $(filter -j%,$(MAKEFLAGS)),,-j$(shell nproc 2>/dev/null || echo 2))
 SUBMAKE = $(MAKE) --no-print-directory $(JOBS)
@@ -14,21 +8,9 @@ SUBMAKE = $(MAKE) --no-print-directory $(JOBS)
 VERSION := $(shell sed -n 's/^.define SV_VERSION "\(.*\)"/\1/p' lib/include/selvage/base.h)
 SOVERSION := 0
 
-# gcc's plain -Wshadow also objects to a variable that is named after its type.
-SHADOW_WARNING := $(if $(findstring clang,$(CC)),-Wshadow,-Wshadow=local)
+include server/packaging/compile.mk
 
-# Fused multiply-add breaks the watertight triangle test, so contraction stays off.
-COMMON_FLAGS := $(PROGRAM_FLAGS_$(CONFIG)) -ffp-contract=off -fPIC -fvisibility=hidden \
-                -Wall -Wextra -Wpedantic $(SHADOW_WARNING) -Wvla -Wformat=2 $(if $(CI),-Werror)
-C_FLAGS := -std=c11 -Wstrict-prototypes -Wmissing-prototypes $(COMMON_FLAGS)
-CXX_FLAGS := -std=c++17 $(COMMON_FLAGS)
 LINK = $(CC) $(PROGRAM_FLAGS_$(CONFIG)) -Wl,-z,relro,-z,now $(LDFLAGS)
-
-# Include paths, by top folder.
-INCLUDES_lib := -Ilib/include -Ilib
-INCLUDES_server := -Ilib/include -Iserver -D_GNU_SOURCE -isystem /usr/include/postgresql
-INCLUDES_tests := $(INCLUDES_server) -Ilib -Itests
-includes_for = $(INCLUDES_$(firstword $(subst /, ,$(1))))
 
 IO_LIBS := -lcjson -ldraco -lmeshoptimizer -lstdc++ -lm
 SERVER_LIBS := -lmicrohttpd -lsqlite3 -lpq -lcrypto -lz $(IO_LIBS) -pthread
@@ -67,34 +49,24 @@ help: ## list the targets
 	@sed -n 's/^\([a-z-]*\):.* ## \(.*\)/\1\t\2/p' Makefile server/*/*.mk tests/*.mk \
 	    tests/deploy/*.mk | expand -t 17
 
-$(BUILD)/obj/%.c.o: %.c Makefile
-	@mkdir -p $(@D)
-	@echo "CC $<"
-	@$(CC) $(C_FLAGS) $(call includes_for,$<) $(CPPFLAGS) $(CFLAGS) -MMD -MP -c $< -o $@
-
-$(BUILD)/obj/%.cpp.o: %.cpp Makefile
-	@mkdir -p $(@D)
-	@echo "CXX $<"
-	@$(CXX) $(CXX_FLAGS) $(call includes_for,$<) $(CPPFLAGS) $(CXXFLAGS) -MMD -MP -c $< -o $@
-
 $(BUILD)/libselvage.a: $(GEOMETRY_OBJECTS)
 $(BUILD)/libselvage-io.a: $(IO_OBJECTS)
 $(BUILD)/libserver.a: $(SERVER_OBJECTS)
-$(BUILD)/%.a:
+$(BUILD)/%.a: Makefile
 	@mkdir -p $(@D)
 	@echo "AR $@"
 	@rm -f $@
-	@$(AR) qcs $@ $^
+	@$(AR) qcs $@ $(filter %.o,$^)
 
 $(BUILD)/libselvage.so.$(VERSION): $(GEOMETRY_OBJECTS)
 $(BUILD)/libselvage.so.$(VERSION): SHARED_LIBS := -lm
 $(BUILD)/libselvage-io.so.$(VERSION): $(IO_OBJECTS) $(BUILD)/libselvage.so
 # A program's own run path does not reach the libraries that its libraries need.
 $(BUILD)/libselvage-io.so.$(VERSION): private SHARED_LIBS := $(IO_LIBS) -Wl,-rpath,'$$ORIGIN'
-$(BUILD)/%.so.$(VERSION):
+$(BUILD)/%.so.$(VERSION): Makefile
 	@echo "LINK $@"
 	@$(LINK) -shared -Wl,-soname,$*.so.$(SOVERSION) \
-	    -Wl,--version-script=server/packaging/exports.map $^ $(SHARED_LIBS) -o $@
+	    -Wl,--version-script=server/packaging/exports.map $(filter %.o %.so,$^) $(SHARED_LIBS) -o $@
 
 $(BUILD)/%.so: $(BUILD)/%.so.$(VERSION)
 	@ln -sf $(<F) $@.$(SOVERSION)
