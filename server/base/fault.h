@@ -27,6 +27,7 @@ typedef enum fault_code {
     FAULT_STORE_DAMAGED,
     FAULT_BUSY,
     FAULT_STORE_UNAVAILABLE,
+    FAULT_STORE_NEWER, /* a newer version wrote it; it is intact, and must be left as it is */
     FAULT_STORE_FULL,
 
     /* These reach no client. They make the request run again from its start. */

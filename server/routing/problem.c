@@ -32,6 +32,7 @@ static const problem_type PROBLEM_TYPES[] = {
     [FAULT_STORE_DAMAGED] = {500, "store_damaged", "Something stored is damaged"},
     [FAULT_BUSY] = {503, "busy", "The server is busy"},
     [FAULT_STORE_UNAVAILABLE] = {503, "store_unavailable", "The store cannot be reached"},
+    [FAULT_STORE_NEWER] = {503, "store_newer", "A newer version stored this"},
     [FAULT_STORE_FULL] = {507, "store_full", "The store is full"},
 };
 
