@@ -53,7 +53,7 @@ void mesh_record_encode(const mesh_record *record, buffer *row) {
 void mesh_record_decode(row_reader *reader, mesh_record *record) {
     row_get_text(reader, record->id, sizeof record->id);
     row_get_text(reader, record->format, sizeof record->format);
-    record->weld.mode = (sv_weld_mode)row_get_below(reader, SV_WELD_NONE + 1);
+    record->weld.mode = (sv_weld_mode)row_get_enum(reader, SV_WELD_NONE + 1);
     record->weld.distance = row_get_double(reader);
     record->vertex_count = row_get_below(reader, SV_MAX_VERTICES + 1);
     record->triangle_count = row_get_below(reader, SV_MAX_TRIANGLES + 1);

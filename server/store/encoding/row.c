@@ -4,8 +4,7 @@
 #include <stdlib.h>
 
 enum {
-    ROW_VERSION = 1,
-    CHECKSUM_WORDS = 2,
+    CHECKSUM_WORDS = 2
 };
 
 /* To little-endian, or back. */
@@ -82,9 +81,9 @@ row_reader row_open(sql_value value) {
     row_reader reader = {.next = value.bytes, .left = value.size - sizeof stored};
     copy_words((char *)stored, value.bytes + reader.left, CHECKSUM_WORDS, sizeof *stored);
     compute_checksum(value.bytes, reader.left, computed);
-    if (memcmp(stored, computed, sizeof stored) != 0 || row_get_u32(&reader) != ROW_VERSION) {
-        reader.damaged = true;
-    }
+    reader.damaged = memcmp(stored, computed, sizeof stored) != 0;
+    reader.version = row_get_enum(&reader, ROW_VERSION + 1);
+    reader.damaged |= reader.version == 0;
     return reader;
 }
 
@@ -117,6 +116,16 @@ uint32_t row_get_u32(row_reader *reader) {
 uint32_t row_get_below(row_reader *reader, uint32_t limit) {
     uint32_t value = row_get_u32(reader);
     if (value >= limit) {
+        reader->damaged = true;
+        return 0;
+    }
+    return value;
+}
+
+uint32_t row_get_enum(row_reader *reader, uint32_t count) {
+    uint32_t value = row_get_u32(reader);
+    if (value >= count) {
+        reader->newer = true;
         reader->damaged = true;
         return 0;
     }
@@ -161,11 +170,21 @@ bool row_finish(const row_reader *reader, const char *what, fault *fault) {
     if (reader->out_of_memory) {
         return fail_out_of_memory(fault);
     }
+    if (reader->newer) {
+        return fail_newer(what, fault);
+    }
     return (!reader->damaged && reader->left == 0) || fail_damaged(what, fault);
 }
 
 bool fail_damaged(const char *what, fault *fault) {
-    const char *mend = strcmp(what, "mesh") == 0 ? "upload or sew it again" : "delete it";
+    const char *fix = strcmp(what, "mesh") == 0 ? "upload or sew it again" : "delete it";
     return FAIL(fault, FAULT_STORE_DAMAGED,
-                "the stored %s is damaged; %s, or restore the store from a backup", what, mend);
+                "the stored %s is damaged; %s, or restore the store from a backup", what, fix);
+}
+
+bool fail_newer(const char *what, fault *fault) {
+    return FAIL(fault, FAULT_STORE_NEWER,
+                "a newer version of selvaged stored this %s, which is intact; "
+                "upgrade this daemon to use it",
+                what);
 }

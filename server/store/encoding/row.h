@@ -1,9 +1,14 @@
-/* The bytes of a stored row: a format version, little-endian fields, and a checksum of both. */
+/* The bytes of a stored row: a version, little-endian fields, and a checksum of both. That frame
+ * never changes, so that any release can tell a newer row from a damaged one. */
 #ifndef SERVER_ROW_H
 #define SERVER_ROW_H
 
 #include "base/buffer.h"
 #include "store/store.h"
+
+/* The version of the rows that are written. Rows of every earlier version are still read: a
+ * decoder asks `reader->version` which fields to expect. See docs/upgrading.md. */
+#define ROW_VERSION 1
 
 /* Starts a row in `row`, in place of what it held. */
 void row_begin(buffer *row);
@@ -22,7 +27,9 @@ bool row_seal(buffer *row, sql_value *value, fault *fault);
 typedef struct row_reader {
     const char *next;
     size_t left;
-    bool damaged;
+    uint32_t version;
+    bool damaged; /* the row cannot be read any further */
+    bool newer;   /* the reason is that a newer version wrote it; `damaged` is set too */
     bool out_of_memory;
 } row_reader;
 
@@ -30,6 +37,10 @@ row_reader row_open(sql_value value);
 
 uint32_t row_get_u32(row_reader *reader);
 uint32_t row_get_below(row_reader *reader, uint32_t limit);
+
+/* One of `count` known values, such as item kinds. Any other marks the row as newer. */
+uint32_t row_get_enum(row_reader *reader, uint32_t count);
+
 bool row_get_bool(row_reader *reader);
 double row_get_double(row_reader *reader);
 void row_get_text(row_reader *reader, char *text, size_t capacity);
@@ -42,10 +53,12 @@ char *row_get_new_text(row_reader *reader);
 /* Reads a count, and makes a zeroed array for as many elements. `count` is 0 on failure. */
 void *row_get_new_array(row_reader *reader, uint32_t *count, size_t element_size);
 
-/* Fails unless the whole row was read, and was sound. `what` is as in "the stored mesh". */
+/* Fails with FAULT_STORE_NEWER or FAULT_STORE_DAMAGED unless the whole row was read and was valid.
+ * `what` is as in "the stored mesh". */
 bool row_finish(const row_reader *reader, const char *what, fault *fault);
 
 bool fail_damaged(const char *what, fault *fault);
+bool fail_newer(const char *what, fault *fault);
 
 static inline bool column_is_text(sql_value column, const char *text) {
     return column.type == SQL_TEXT && column.size == strlen(text) &&

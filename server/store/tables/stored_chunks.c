@@ -71,12 +71,8 @@ typedef struct chunk_target {
     size_t width;
 } chunk_target;
 
-/* Chunks of one array have one size, so a sound one in the wrong place would pass for another.
- * The place is optional, since a store may hold chunks that were written without it. */
+/* Chunks of one array have one size, so a sound one in the wrong place would pass for another. */
 static void check_place(row_reader *reader, const chunk_target *target) {
-    if (reader->left == 0) {
-        return;
-    }
     char key[GEOMETRY_KEY_SIZE];
     row_get_text(reader, key, sizeof key);
     int64_t number = row_get_u32(reader);

@@ -14,7 +14,7 @@ bool stored_mesh_exists(store *store, task *task, const char *id, bool *exists);
 bool stored_mesh_verify(store *store, task *task, const char *id);
 
 /* All or nothing. If the id is known and its mesh is sound, that stays and `created` is false.
- * FAULT_STORE_FULL when the tenant's meshes would pass `quota` bytes. */
+ * FAULT_STORE_FULL when the tenant's meshes would exceed `quota` bytes. */
 bool stored_mesh_add(store *store, task *task, const mesh_record *record, const sv_mesh *geometry,
                      uint64_t quota, bool *created);
 
@@ -27,7 +27,8 @@ typedef void stored_record_visitor(void *context, const mesh_record *record);
 bool stored_mesh_describe(store *store, task *task, const char *id, stored_record_visitor *visit,
                           void *context);
 
-/* A damaged record is logged and left out, so that it hides no other. */
+/* A damaged record is logged and left out, so that it hides no other. A newer record is
+ * FAULT_STORE_NEWER, because a listing without that intact mesh would be wrong. */
 bool stored_meshes_list(store *store, task *task, const char *after, uint32_t limit,
                         stored_record_visitor *visit, void *context);
 

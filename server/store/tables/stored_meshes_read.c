@@ -112,14 +112,17 @@ static bool show_if_sound(void *context, const sql_value *columns, fault *fault)
     if (!reader.damaged && !reader.out_of_memory) {
         listing->visit(listing->context, &record);
         listing->shown++;
-    } else if (!reader.out_of_memory) {
+    } else if (!reader.out_of_memory && !reader.newer) {
         char id[MESH_ID_SIZE];
         snprintf(id, sizeof id, "%.*s", (int)columns[1].size, columns[1].bytes);
         log_event(LEVEL_ERROR, "a stored mesh is damaged; upload it again, or delete it", "mesh",
                   id);
     }
     mesh_record_free_parts(&record);
-    return !reader.out_of_memory || fail_out_of_memory(fault);
+    if (reader.out_of_memory) {
+        return fail_out_of_memory(fault);
+    }
+    return !reader.newer || fail_newer("mesh", fault);
 }
 
 bool stored_meshes_list(store *store, task *task, const char *after, uint32_t limit,

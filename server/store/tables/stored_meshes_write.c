@@ -84,7 +84,7 @@ typedef struct new_mesh {
     sql_value record;
     uint64_t bytes;
     uint64_t quota;
-    bool mends; /* takes the place of a damaged copy */
+    bool is_repair; /* takes the place of a damaged copy */
 } new_mesh;
 
 static bool check_quota(void *context, const sql_value *columns, fault *fault) {
@@ -115,13 +115,27 @@ typedef struct damaged_copy {
     bool was_read_differently;
 } damaged_copy;
 
+/* The stored record is encoded again before it is compared, since it may have an older version. */
 static bool note_damaged_copy(void *context, const sql_value *columns, fault *fault) {
     damaged_copy *copy = context;
-    sql_value record = columns[2];
-    bool is_same = record.size == copy->new_record.size &&
-                   memcmp(record.bytes, copy->new_record.bytes, record.size) == 0;
-    copy->was_read_differently = !is_same && !row_open(record).damaged;
-    return note_removed(&copy->mesh, columns, fault);
+    mesh_record record;
+    row_reader reader = row_open(columns[2]);
+    mesh_record_decode(&reader, &record);
+    bool succeeded = true;
+    if (reader.newer || reader.out_of_memory) {
+        succeeded = row_finish(&reader, "mesh", fault);
+    } else if (!reader.damaged) {
+        buffer row = {0};
+        sql_value stored;
+        row_begin(&row);
+        mesh_record_encode(&record, &row);
+        succeeded = row_seal(&row, &stored, fault);
+        copy->was_read_differently = stored.size != copy->new_record.size ||
+                                     memcmp(stored.bytes, copy->new_record.bytes, stored.size) != 0;
+        buffer_free(&row);
+    }
+    mesh_record_free_parts(&record);
+    return succeeded && note_removed(&copy->mesh, columns, fault);
 }
 
 /* Lists refer to edge ids, so a copy that another reader made is not replaced under a session.
@@ -136,9 +150,9 @@ static bool release_damaged_copy(transaction *transaction, task *task, new_mesh 
         .context = &copy,
     };
     bool was_asked = transaction_run(transaction, &lock);
-    mesh->mends = lock.rows == 1;
+    mesh->is_repair = lock.rows == 1;
     return was_asked && (!copy.was_read_differently || check_unheld(transaction, task, mesh->id)) &&
-           (!mesh->mends || release_space(transaction, task, &copy.mesh));
+           (!mesh->is_repair || release_space(transaction, task, &copy.mesh));
 }
 
 static bool publish(store *store, task *task, new_mesh *mesh, const char *key, bool *created) {
@@ -162,8 +176,8 @@ static bool publish(store *store, task *task, new_mesh *mesh, const char *key, b
     if (transaction == NULL) {
         return false;
     }
-    bool succeeded = !mesh->mends || release_damaged_copy(transaction, task, mesh);
-    insert.sql = mesh->mends ? REPLACE : ADD;
+    bool succeeded = !mesh->is_repair || release_damaged_copy(transaction, task, mesh);
+    insert.sql = mesh->is_repair ? REPLACE : ADD;
     succeeded = succeeded && transaction_run(transaction, &insert);
     *created = succeeded && insert.rows == 1;
     if (*created) {
@@ -188,7 +202,7 @@ static void end_lease(store *store, const char *key) {
 static bool write_and_publish(store *store, task *task, new_mesh *mesh, const sv_mesh *geometry,
                               bool *created) {
     chunk_stream stream = {.store = store, .fault = &task->fault};
-    if ((!mesh->mends && !check_room(store, task, mesh)) || !chunks_start(&stream)) {
+    if ((!mesh->is_repair && !check_room(store, task, mesh)) || !chunks_start(&stream)) {
         return false;
     }
     if (!geometry_write(&stream, geometry) || !publish(store, task, mesh, stream.key, created)) {
@@ -204,8 +218,8 @@ bool stored_mesh_add(store *store, task *task, const mesh_record *record, const 
     if (stored_mesh_verify(store, task, record->id)) {
         return true;
     }
-    bool mends = fault_dismiss(&task->fault, FAULT_STORE_DAMAGED);
-    if (!mends && !fault_dismiss(&task->fault, FAULT_NOT_FOUND)) {
+    bool is_repair = fault_dismiss(&task->fault, FAULT_STORE_DAMAGED);
+    if (!is_repair && !fault_dismiss(&task->fault, FAULT_NOT_FOUND)) {
         return false;
     }
     buffer row = {0};
@@ -215,7 +229,7 @@ bool stored_mesh_add(store *store, task *task, const mesh_record *record, const 
         .id = record->id,
         .bytes = row.size + geometry_stored_bytes(geometry),
         .quota = quota,
-        .mends = mends,
+        .is_repair = is_repair,
     };
     bool added = row_seal(&row, &mesh.record, &task->fault) &&
                  write_and_publish(store, task, &mesh, geometry, created);

@@ -32,8 +32,7 @@ static bool decode_head(void *context, const sql_value *columns, fault *fault) {
     row_reader reader = row_open(columns[3]);
     session_head_decode(&reader, head);
     loading->items_promised = row_get_u32(&reader);
-    /* A store may hold heads that were written without this copy of the revision. */
-    bool revision_differs = reader.left > 0 && row_get_u32(&reader) != (uint32_t)columns[1].integer;
+    bool revision_differs = row_get_u32(&reader) != (uint32_t)columns[1].integer;
     reader.damaged |= revision_differs || columns[1].integer < 1;
     for (uint32_t slot = 0; slot < HISTORY_SLOTS; slot++) {
         /* Until its row is read. */
@@ -42,14 +41,16 @@ static bool decode_head(void *context, const sql_value *columns, fault *fault) {
     return row_finish(&reader, "session", fault);
 }
 
-/* Passes over a step that is damaged, or no longer redoable and waiting to be overwritten. */
+/* Skips a step that is damaged, or that can no longer be redone and waits to be overwritten. A
+ * newer step fails the whole session, because a change would overwrite it and release its meshes.
+ */
 static bool decode_step(session_content *content, sql_value name, row_reader *reader,
                         fault *fault) {
     uint32_t slot = row_get_below(reader, HISTORY_SLOTS);
     char slot_name[16];
     snprintf(slot_name, sizeof slot_name, STEP_ROW_NAME, (unsigned)slot);
     if (reader->damaged || !content->step_is_lost[slot] || !column_is_text(name, slot_name)) {
-        return true;
+        return !reader->newer || fail_newer("session", fault);
     }
     while (reader->left > 0 && !reader->damaged && !reader->out_of_memory) {
         item_entry_decode(reader, &content->steps[slot]);
@@ -58,7 +59,10 @@ static bool decode_step(session_content *content, sql_value name, row_reader *re
     if (reader->damaged) {
         item_table_free(&content->steps[slot]);
     }
-    return !reader->out_of_memory || fail_out_of_memory(fault);
+    if (reader->out_of_memory) {
+        return fail_out_of_memory(fault);
+    }
+    return !reader->newer || fail_newer("session", fault);
 }
 
 /* Whether the item is the one that its row's kind and name promise. */
