@@ -2,6 +2,8 @@
 #include "geometry/analysis/mesh_analysis.h"
 #include "geometry/base/arrays.h"
 #include "geometry/base/fail.h"
+#include "geometry/bvh/bvh.h"
+#include "geometry/bvh/edge_tree.h"
 #include "geometry/mesh_internal.h"
 
 void sv_mesh_data_free(sv_mesh_data *data) {

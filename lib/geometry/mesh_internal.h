@@ -1,17 +1,14 @@
-/* The inside of sv_mesh, and the search trees that it owns. */
+/* The inside of sv_mesh, and the checks on what it is made of. */
 #ifndef SELVAGE_MESH_INTERNAL_H
 #define SELVAGE_MESH_INTERNAL_H
 
 #include <selvage/mesh.h>
 
-typedef struct sv_bvh sv_bvh;
-typedef struct sv_edge_tree sv_edge_tree;
-
 struct sv_mesh {
     sv_mesh_data data;
     sv_mesh_analysis analysis;
-    sv_bvh *bvh;             /* over all triangles */
-    sv_edge_tree *edge_tree; /* over the boundary edges; NULL on a closed mesh */
+    struct sv_bvh *bvh;             /* over all triangles */
+    struct sv_edge_tree *edge_tree; /* over the boundary edges; NULL on a closed mesh */
 };
 
 /* The lowest index of a vertex's welded group. */
@@ -19,15 +16,15 @@ static inline uint32_t sv_group_of(const sv_mesh_analysis *analysis, uint32_t ve
     return analysis->groups != NULL ? analysis->groups[vertex] : vertex;
 }
 
-/* Both builders take valid data, keep no pointer to it, and return NULL when out of memory.
- * The other functions accept NULL. */
-sv_bvh *sv_bvh_create(const sv_mesh_data *data, sv_box bounds);
-void sv_bvh_destroy(sv_bvh *bvh);
-size_t sv_bvh_memory(const sv_bvh *bvh);
+/* SV_OK when every index is in range and every number is finite. */
+sv_status sv_mesh_check_data(const sv_mesh_data *data, sv_error *error);
 
-/* `count` is above 0. */
-sv_edge_tree *sv_edge_tree_create(const sv_vec3 *vertices, const sv_edge *edges, uint32_t count);
-void sv_edge_tree_destroy(sv_edge_tree *tree);
-size_t sv_edge_tree_memory(const sv_edge_tree *tree);
+/* SV_INVALID_ARGUMENT for an unknown mode or an unusable distance. */
+sv_status sv_mesh_check_weld(sv_weld weld, sv_error *error);
+
+/* SV_OK when a stored analysis is safe to use with `data`. It does not analyse again, so that ids
+ * outlive a change to the rules. Each array must be as long as its count says. */
+sv_status sv_mesh_check_analysis(const sv_mesh_data *data, const sv_mesh_analysis *analysis,
+                                 sv_error *error);
 
 #endif

@@ -1,7 +1,6 @@
 /* The JSON of an exported GLB: a node and a mesh for each piece, in triangle order. */
 #include "formats/gltf/glb_layout.h"
 #include "formats/write/float32.h"
-#include "geometry/base/box.h"
 #include "geometry/base/vector.h"
 
 typedef void item_writer(const sv_glb_layout *layout, uint32_t index, sv_output *output);

@@ -1,6 +1,5 @@
 #include "formats/write/float32.h"
 
-#include "geometry/base/box.h"
 #include "geometry/base/fail.h"
 #include "geometry/base/vector.h"
 

@@ -1,11 +1,13 @@
-/* Welds the boundary vertices on trial, within a reach that no real edge is short enough for, and
- * sees which boundary edges then lie on each other. Such a pair is a crack when its gap is tiny
+/* Finds hairline cracks: boundary edges that would be shared but for rounding.
+ *
+ * It welds the boundary vertices on trial, within a reach that no real edge is short enough for,
+ * and sees which boundary edges then lie on each other. Such a pair is a crack when its gap is tiny
  * beside the edges as well as the model, which a dart or a neighbouring panel is not. */
-#include "geometry/analysis/cracks.h"
+#include "geometry/analysis/mesh_analysis.h"
 
 #include "geometry/analysis/weld.h"
 #include "geometry/base/arrays.h"
-#include "geometry/base/prefetch.h"
+#include "geometry/base/memory_hints.h"
 #include "geometry/base/vector.h"
 
 #include <float.h>

@@ -1,12 +1,10 @@
 /* A mesh's measures, and the order of the steps that analyse it. */
 #include "geometry/analysis/mesh_analysis.h"
 
-#include "geometry/analysis/cracks.h"
 #include "geometry/analysis/topology.h"
 #include "geometry/analysis/weld.h"
-#include "geometry/base/box.h"
 #include "geometry/base/fail.h"
-#include "geometry/base/prefetch.h"
+#include "geometry/base/memory_hints.h"
 #include "geometry/base/vector.h"
 
 sv_box sv_mesh_bounds(const sv_mesh_data *data) {

@@ -25,17 +25,6 @@ typedef struct sv_surface {
 /* Fills the topology, duplicates, edges and loops of an analysis that has its groups. */
 bool sv_topology_analyze(const sv_mesh_data *data, sv_mesh_analysis *analysis);
 
-/* Lists and ignores the later twins in double-sided components. `components` has each vertex's
- * lowest connected vertex. */
-bool sv_topology_drop_twins(sv_surface *surface, const uint32_t *components,
-                            sv_mesh_analysis *analysis);
-
-/* Fills `boundary`, and counts the edges of each kind. */
-bool sv_topology_match_edges(sv_surface *surface, sv_topology *counts);
-
-/* Links the two ends that flank each fan of triangles, at the vertices that are `crowded`. */
-bool sv_boundary_link_fans(sv_surface *surface, const bool *crowded);
-
 /* Fills `links`. */
 bool sv_boundary_link(sv_surface *surface);
 

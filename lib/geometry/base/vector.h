@@ -2,6 +2,7 @@
 #ifndef SELVAGE_VECTOR_H
 #define SELVAGE_VECTOR_H
 
+#include <selvage/mesh.h>
 #include <selvage/transform.h>
 
 #include <math.h>
@@ -67,6 +68,21 @@ static inline bool vec3_normalize(sv_vec3 a, sv_vec3 *unit) {
     sv_vec3 scaled = vec3_divide(a, fmax(fabs(a.x), fmax(fabs(a.y), fabs(a.z))));
     *unit = vec3_divide(scaled, vec3_length(scaled));
     return true;
+}
+
+/* Growing a box around finite points. Comparisons, because fmin and fmax are library calls. */
+
+static inline sv_box box_around(sv_vec3 point) {
+    return (sv_box){point, point};
+}
+
+static inline void box_include(sv_box *box, sv_vec3 point) {
+    box->min.x = box->min.x < point.x ? box->min.x : point.x;
+    box->min.y = box->min.y < point.y ? box->min.y : point.y;
+    box->min.z = box->min.z < point.z ? box->min.z : point.z;
+    box->max.x = box->max.x > point.x ? box->max.x : point.x;
+    box->max.y = box->max.y > point.y ? box->max.y : point.y;
+    box->max.z = box->max.z > point.z ? box->max.z : point.z;
 }
 
 #endif

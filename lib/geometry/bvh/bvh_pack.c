@@ -1,7 +1,8 @@
-#include "geometry/bvh/bvh_pack.h"
+/* The builder's last step: from leaves that list triangles to the tree's one block of memory. Each
+ * leaf is copied, with its vertices, right behind its node. */
+#include "geometry/bvh/bvh.h"
 
-#include "geometry/base/huge_pages.h"
-#include "geometry/base/prefetch.h"
+#include "geometry/base/memory_hints.h"
 
 #include <stdlib.h>
 #include <string.h>

@@ -1,11 +1,20 @@
-#include "geometry/lists/place.h"
-
+/* Places on loops, and the lists that run between them. */
 #include "geometry/base/fail.h"
 #include "geometry/lists/edge_list_internal.h"
 #include "geometry/mesh_internal.h"
 #include "geometry/space/transform_internal.h"
 
 #include <selvage/boundary.h>
+
+#include <math.h>
+
+/* A place on one loop. A vertex has t = 0 on the edge that starts there, and the end of an open
+ * run has the run's edge count for its offset. */
+typedef struct sv_spot {
+    uint32_t loop;
+    uint32_t offset; /* of the edge, from the loop's first */
+    double t;        /* below 1 */
+} sv_spot;
 
 /* An edge that is itself as short as rounding keeps its two ends apart. */
 static const double WIDEST_TOLERANCE = 1e-3;
@@ -89,7 +98,8 @@ static sv_status locate_on_edge(const sv_mesh *mesh, uint32_t edge, double t, sv
     return SV_OK;
 }
 
-sv_status sv_place_locate(const sv_mesh *mesh, sv_place place, sv_spot *spot, sv_error *error) {
+/* Checks a place, and finds it on its edge's loop, or on the first loop through its vertex. */
+static sv_status place_locate(const sv_mesh *mesh, sv_place place, sv_spot *spot, sv_error *error) {
     if (place.vertex != SV_NONE) {
         return locate_vertex(mesh, place.vertex, spot, error);
     }
@@ -98,14 +108,186 @@ sv_status sv_place_locate(const sv_mesh *mesh, sv_place place, sv_spot *spot, sv
 
 sv_status sv_place_check(const sv_mesh *mesh, sv_place place, sv_error *error) {
     sv_spot spot;
-    return sv_place_locate(mesh, place, &spot, error);
+    return place_locate(mesh, place, &spot, error);
 }
 
-bool sv_spot_on_loop(const sv_mesh *mesh, sv_spot known, uint32_t loop, sv_spot *spot) {
+/* Finds a located place on any loop; false when that loop does not pass through it. */
+static bool spot_on_loop(const sv_mesh *mesh, sv_spot known, uint32_t loop, sv_spot *spot) {
     if (known.loop == loop) {
         *spot = known;
         return true;
     }
     uint32_t vertex = vertex_at(mesh, &mesh->analysis.loops[known.loop], known.offset);
     return known.t == 0 && find_vertex(mesh, loop, vertex, spot);
+}
+
+/* Lists from places: place to place, corner to corner, and right round. */
+
+typedef struct route {
+    sv_spot from, to;
+    sv_spot via; /* `from` again when the way is free */
+} route;
+
+static bool is_same_spot(const sv_panel *panel, sv_spot a, sv_spot b) {
+    if (a.offset != b.offset) {
+        return false;
+    }
+    /* The end of an open run has no edge, but there both have t = 0. */
+    uint32_t edge = panel->mesh->analysis.loops[a.loop].first_edge + a.offset;
+    return a.t == b.t || fabs(a.t - b.t) <= sv_place_tolerance(panel, edge);
+}
+
+static bool comes_before(sv_spot a, sv_spot b) {
+    return a.offset != b.offset ? a.offset < b.offset : a.t < b.t;
+}
+
+/* With the loop; right round it when the spots are equal. */
+static sv_edge_list run_forwards(const sv_mesh *mesh, sv_spot from, sv_spot to) {
+    uint32_t lap = comes_before(from, to) ? 0 : mesh->analysis.loops[from.loop].edge_count;
+    uint32_t count = to.offset + lap - from.offset + (to.t > 0);
+    sv_edge_list list = sv_edge_list_of_run(mesh, from.loop, from.offset, count, false);
+    list.start_t = from.t;
+    list.end_t = to.t > 0 ? to.t : 1;
+    return list;
+}
+
+static sv_edge_list run_backwards(const sv_mesh *mesh, sv_spot from, sv_spot to) {
+    sv_edge_list back = run_forwards(mesh, to, from);
+    return sv_edge_list_reverse(mesh, &back);
+}
+
+static bool passes_via_forwards(route way) {
+    bool after_start = comes_before(way.from, way.via);
+    bool before_end = comes_before(way.via, way.to);
+    return comes_before(way.from, way.to) ? after_start && before_end : after_start || before_end;
+}
+
+static sv_status follow_route(const sv_panel *panel, route way, sv_edge_list *list,
+                              sv_error *error) {
+    const sv_mesh *mesh = panel->mesh;
+    bool has_via = !is_same_spot(panel, way.via, way.from) && !is_same_spot(panel, way.via, way.to);
+    if (is_same_spot(panel, way.from, way.to)) {
+        if (!has_via) {
+            return SV_FAIL(error, SV_INVALID_ARGUMENT,
+                           "from and to are the same place; give two, or another place as via to "
+                           "go right round");
+        }
+        way.to = way.from;
+    }
+    bool forwards = comes_before(way.from, way.to);
+    if (!mesh->analysis.loops[way.from.loop].closed) {
+        if (has_via && passes_via_forwards(way) != forwards) {
+            return SV_FAIL(error, SV_NOT_CONTIGUOUS,
+                           "loop %u is not closed, and via is not between from and to; leave via "
+                           "out",
+                           way.from.loop);
+        }
+    } else if (has_via) {
+        forwards = passes_via_forwards(way);
+    } else {
+        sv_edge_list with_loop = run_forwards(mesh, way.from, way.to);
+        sv_edge_list against_loop = run_backwards(mesh, way.from, way.to);
+        forwards = !sv_edge_list_is_shorter(panel, &against_loop, &with_loop);
+    }
+    *list = forwards ? run_forwards(mesh, way.from, way.to) : run_backwards(mesh, way.from, way.to);
+    return SV_OK;
+}
+
+/* Loops that touch may share all of a route's places, and then the shortest list wins. */
+static sv_status follow_on_best_loop(const sv_panel *panel, route known, sv_edge_list *list,
+                                     sv_error *error) {
+    const sv_mesh *mesh = panel->mesh;
+    sv_error failure;
+    sv_describe_error(&failure, SV_NOT_CONTIGUOUS,
+                      "the places are on different loops; give places on one, or make a list for "
+                      "each loop");
+    sv_edge_list best = {0};
+    for (uint32_t loop = 0; loop < mesh->analysis.topology.boundary_loops; loop++) {
+        route way;
+        sv_edge_list found;
+        if (spot_on_loop(mesh, known.from, loop, &way.from) &&
+            spot_on_loop(mesh, known.to, loop, &way.to) &&
+            spot_on_loop(mesh, known.via, loop, &way.via) &&
+            follow_route(panel, way, &found, &failure) == SV_OK &&
+            (best.count == 0 || sv_edge_list_is_shorter(panel, &found, &best))) {
+            best = found;
+        }
+    }
+    if (best.count == 0) {
+        return SV_FAIL(error, failure.status, "%s", failure.message);
+    }
+    *list = best;
+    return SV_OK;
+}
+
+sv_status sv_edge_list_between(const sv_panel *panel, sv_place from, sv_place to,
+                               const sv_place *via, sv_edge_list *list, sv_error *error) {
+    route known;
+    sv_status status = place_locate(panel->mesh, from, &known.from, error);
+    if (status == SV_OK) {
+        status = place_locate(panel->mesh, to, &known.to, error);
+    }
+    if (status == SV_OK) {
+        status = place_locate(panel->mesh, via != NULL ? *via : from, &known.via, error);
+    }
+    return status == SV_OK ? follow_on_best_loop(panel, known, list, error) : status;
+}
+
+/* `offset` may run past the loop's last edge. */
+static bool starts_side(const sv_panel *panel, const sv_loop *loop, uint32_t offset,
+                        double corner_angle) {
+    offset %= loop->edge_count;
+    return (offset == 0 && !loop->closed) ||
+           sv_boundary_is_corner(panel, loop->first_edge + offset, corner_angle);
+}
+
+/* The offset of the side that holds the edge at `offset`; 0 on a loop without corners. */
+static uint32_t start_of_side(const sv_panel *panel, const sv_loop *loop, uint32_t offset,
+                              double corner_angle) {
+    for (uint32_t back = 0; back < loop->edge_count; back++) {
+        uint32_t start = (offset + loop->edge_count - back) % loop->edge_count;
+        if (starts_side(panel, loop, start, corner_angle)) {
+            return start;
+        }
+    }
+    return 0;
+}
+
+sv_status sv_edge_list_side(const sv_panel *panel, sv_place place, double corner_angle,
+                            bool reverse, sv_edge_list *list, sv_error *error) {
+    if (!(corner_angle >= 0 && corner_angle <= 180)) {
+        return SV_FAIL(error, SV_INVALID_ARGUMENT,
+                       "the corner angle is %g; it must be from 0 to 180 degrees", corner_angle);
+    }
+    sv_spot spot;
+    sv_status status = place_locate(panel->mesh, place, &spot, error);
+    if (status != SV_OK) {
+        return status;
+    }
+    const sv_loop *loop = &panel->mesh->analysis.loops[spot.loop];
+    /* No side starts at the end of an open run, so that takes the last. */
+    uint32_t offset = spot.offset < loop->edge_count ? spot.offset : spot.offset - 1;
+    uint32_t start = start_of_side(panel, loop, offset, corner_angle);
+    uint32_t count = 1;
+    while (count < loop->edge_count && !starts_side(panel, loop, start + count, corner_angle)) {
+        count++;
+    }
+    *list = sv_edge_list_of_run(panel->mesh, spot.loop, start, count, reverse);
+    return SV_OK;
+}
+
+sv_status sv_edge_list_whole_loop(const sv_mesh *mesh, sv_place start, bool reverse,
+                                  sv_edge_list *list, sv_error *error) {
+    sv_spot spot;
+    sv_status status = place_locate(mesh, start, &spot, error);
+    if (status != SV_OK) {
+        return status;
+    }
+    const sv_loop *loop = &mesh->analysis.loops[spot.loop];
+    if (loop->closed) {
+        *list = reverse ? run_backwards(mesh, spot, spot) : run_forwards(mesh, spot, spot);
+    } else {
+        *list = sv_edge_list_of_run(mesh, spot.loop, 0, loop->edge_count, reverse);
+    }
+    return SV_OK;
 }

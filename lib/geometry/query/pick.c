@@ -1,5 +1,5 @@
 #include "geometry/query/snap.h"
-#include "geometry/space/camera.h"
+#include "geometry/space/ray_internal.h"
 #include "geometry/space/transform_internal.h"
 
 /* Keeps a point that is exactly `max_pixels` away within the limit. */

@@ -1,9 +1,85 @@
-/* The first hit of a ray. Rays are taken into mesh space, where their direction keeps the length
- * that the transform gives it: distances along it are then world distances. */
-#include "geometry/query/raycast_steps.h"
+/* The first hit of a ray, alone or in a batch. A search walks the tree (bvh/bvh_walk.c), tests the
+ * triangles that each leaf's prefilter keeps (bvh/ray_triangle.c), and shortens the ray at each
+ * hit.
+ *
+ * Rays are taken into mesh space, where their direction keeps the length that the transform gives
+ * it: distances along it are then world distances. */
+#include "geometry/query/raycast_search.h"
 #include "geometry/space/transform_internal.h"
 
 #include <float.h>
+
+static const sv_raycast_options DEFAULT_OPTIONS = {
+    .side = SV_SIDE_DOUBLE, .near = 0, .far = INFINITY};
+
+/* sv_ray_search_start for a ray in mesh space, whose direction may have any length. */
+static inline bool search_begin(sv_ray_search *search, const sv_mesh *mesh, sv_vec3 origin,
+                                sv_vec3 direction, const sv_raycast_options *options) {
+    options = options != NULL ? options : &DEFAULT_OPTIONS;
+    search->mesh = mesh;
+    search->options = *options;
+    search->origin = origin;
+    search->direction = direction;
+    search->crack = SV_NONE;
+    search->candidates = 0;
+    return sv_bvh_walk_start(&search->walk, &search->frame, mesh->bvh, &origin, &direction,
+                             options->near, options->far);
+}
+
+static inline bool is_wanted(const sv_crossing *crossing, const sv_raycast_options *options) {
+    sv_side unwanted = crossing->front_face ? SV_SIDE_BACK : SV_SIDE_FRONT;
+    return options->side != unwanted && crossing->distance >= options->near &&
+           crossing->distance <= options->far;
+}
+
+static inline void corners_of_find(const sv_ray_find *find, sv_vec3 corners[3]) {
+#pragma GCC unroll 3
+    for (int corner = 0; corner < 3; corner++) {
+        corners[corner] = sv_bvh_pack_vertex(find->pack, find->pack->corners[corner][find->slot]);
+    }
+}
+
+/* False at the end, or at a pause of a walk that takes turns. */
+static inline bool search_reach_pack(sv_ray_search *search) {
+    search->pack = sv_bvh_walk_next(&search->walk);
+    return search->pack != NULL;
+}
+
+static inline void search_prefilter(sv_ray_search *search) {
+    search->candidates = sv_bvh_walk_prefilter(&search->walk, search->pack, &search->frame);
+}
+
+static inline bool search_next_in_pack(sv_ray_search *search, sv_ray_find *find) {
+    while (search->candidates != 0) {
+        find->pack = search->pack;
+        find->slot = (unsigned)__builtin_ctz(search->candidates);
+        find->triangle = search->pack->triangles[find->slot];
+        search->candidates &= search->candidates - 1;
+        sv_vec3 at[3];
+        corners_of_find(find, at);
+        const sv_vec3 *corners[3] = {&at[0], &at[1], &at[2]};
+        if (sv_cross_triangle(&search->frame, corners, &find->crossing) &&
+            is_wanted(&find->crossing, &search->options)) {
+            return true;
+        }
+        if (find->crossing.in_crack) {
+            search->crack = find->triangle;
+        }
+    }
+    return false;
+}
+
+/* Prefilters and searches the pack that was reached. `nearest` has the triangle SV_NONE until there
+ * is a find. */
+static inline void search_nearest_in_pack(sv_ray_search *search, sv_ray_find *nearest) {
+    search_prefilter(search);
+    for (sv_ray_find find; search_next_in_pack(search, &find);) {
+        if (nearest->triangle == SV_NONE || sv_compare_finds(&find, nearest) < 0) {
+            *nearest = find;
+            sv_bvh_walk_shorten(&search->walk, find.crossing.depth);
+        }
+    }
+}
 
 /* In roundings of a projected corner: no crack is as wide. */
 static const double CRACK_WIDTH = 16;
@@ -15,7 +91,7 @@ static const double LONGEST_SIDESTEP = 1e-6;
 static const double CRACK_DEPTH = 1e-12;
 
 sv_raycast_options sv_raycast_default_options(void) {
-    return SV_DEFAULT_RAYCAST;
+    return DEFAULT_OPTIONS;
 }
 
 bool sv_ray_search_start(sv_ray_search *search, const sv_panel *panel, const sv_ray *ray,
@@ -23,16 +99,16 @@ bool sv_ray_search_start(sv_ray_search *search, const sv_panel *panel, const sv_
     const sv_transform *transform = &panel->transform;
     /* Subtracting the position first keeps the digits of a ray beside a faraway panel. */
     sv_vec3 offset = vec3_sub(ray->origin, matrix_column(transform->matrix, 3));
-    return sv_ray_search_begin(search, panel->mesh, matrix_times_vector(transform->inverse, offset),
-                               matrix_times_vector(transform->inverse, ray->direction), options);
+    return search_begin(search, panel->mesh, matrix_times_vector(transform->inverse, offset),
+                        matrix_times_vector(transform->inverse, ray->direction), options);
 }
 
 bool sv_ray_search_next(sv_ray_search *search, sv_ray_find *find) {
-    while (!sv_ray_search_next_in_pack(search, find)) {
-        if (!sv_ray_search_reach_pack(search)) {
+    while (!search_next_in_pack(search, find)) {
+        if (!search_reach_pack(search)) {
             return false;
         }
-        sv_ray_search_sift(search);
+        search_prefilter(search);
     }
     return true;
 }
@@ -55,8 +131,8 @@ bool sv_ray_search_sidestep(sv_ray_search *search) {
         return false;
     }
     origin[across] += step;
-    return sv_ray_search_begin(search, search->mesh, (sv_vec3){origin[0], origin[1], origin[2]},
-                               search->direction, &search->options);
+    return search_begin(search, search->mesh, (sv_vec3){origin[0], origin[1], origin[2]},
+                        search->direction, &search->options);
 }
 
 double sv_crack_depth(const sv_mesh *mesh, uint32_t crack, const sv_ray_find *find) {
@@ -69,24 +145,25 @@ double sv_crack_depth(const sv_mesh *mesh, uint32_t crack, const sv_ray_find *fi
 
 static void find_nearest(sv_ray_search *search, sv_ray_find *nearest) {
     nearest->triangle = SV_NONE;
-    while (sv_ray_search_reach_pack(search)) {
-        sv_ray_search_nearest_in_pack(search, nearest);
+    while (search_reach_pack(search)) {
+        search_nearest_in_pack(search, nearest);
     }
 }
 
-bool sv_ray_search_conclude(sv_ray_search *search, sv_ray_find *nearest) {
+/* After the last pack: looks beside a crack, if the ray fell into one. False on a miss. */
+static bool search_conclude(sv_ray_search *search, sv_ray_find *nearest) {
     bool found = nearest->triangle != SV_NONE;
     if (search->crack == SV_NONE) {
         return found;
     }
-    double doubt = found ? sv_crack_depth(search->mesh, search->crack, nearest) : 0;
+    double error_bound = found ? sv_crack_depth(search->mesh, search->crack, nearest) : 0;
     if (!sv_ray_search_sidestep(search)) {
         return found;
     }
     sv_ray_find beside;
     find_nearest(search, &beside);
     if (beside.triangle != SV_NONE &&
-        (!found || beside.crossing.depth < nearest->crossing.depth - doubt)) {
+        (!found || beside.crossing.depth < nearest->crossing.depth - error_bound)) {
         *nearest = beside;
         return true;
     }
@@ -102,7 +179,7 @@ static inline sv_vec3 turn_normal(const sv_transform *transform, sv_vec3 normal)
 
 static sv_vec3 world_normal(const sv_panel *panel, const sv_ray_find *find) {
     sv_vec3 at[3];
-    sv_corners_of_find(find, at);
+    corners_of_find(find, at);
     const sv_vec3 *corners[3] = {&at[0], &at[1], &at[2]};
     sv_vec3 facing = sv_triangle_facing(corners);
     sv_vec3 normal = turn_normal(&panel->transform, facing);
@@ -153,9 +230,93 @@ __attribute__((flatten)) bool sv_raycast(const sv_panel *panel, sv_ray ray,
         return false;
     }
     find_nearest(&search, &first);
-    if (!sv_ray_search_conclude(&search, &first)) {
+    if (!search_conclude(&search, &first)) {
         return false;
     }
     *hit = sv_hit_of_find(panel, &first);
     return true;
+}
+
+/* A batch's rays take turns in a few lanes, so that one works while the others wait for memory.
+ * Each still takes the steps that it would take alone, and so gets the same answer. */
+
+enum {
+    LANES = 8
+};
+
+static const sv_batch_hit MISS = {.distance = INFINITY, .triangle = SV_NONE};
+
+typedef struct batch {
+    const sv_mesh *mesh;
+    const sv_raycast_options *options;
+    const sv_batch_ray *rays;
+    sv_batch_hit *hits;
+    size_t count;
+    size_t started;
+} batch;
+
+/* A ray that waits for a pack or a twig. */
+typedef struct lane {
+    sv_batch_hit *hit; /* NULL when there is no ray left */
+    sv_ray_find nearest;
+    sv_ray_search search;
+} lane;
+
+/* Starts the batch's next ray that comes near the mesh. False when there is none. */
+static bool fill_lane(batch *batch, lane *lane) {
+    while (batch->started < batch->count) {
+        const sv_batch_ray *ray = &batch->rays[batch->started];
+        sv_vec3 origin = {ray->origin[0], ray->origin[1], ray->origin[2]};
+        sv_vec3 direction = {ray->direction[0], ray->direction[1], ray->direction[2]};
+        lane->hit = &batch->hits[batch->started++];
+        *lane->hit = MISS;
+        lane->nearest.triangle = SV_NONE;
+        if (vec3_normalize(direction, &direction) &&
+            search_begin(&lane->search, batch->mesh, origin, direction, batch->options)) {
+            lane->search.walk.takes_turns = true;
+            search_reach_pack(&lane->search);
+            return true;
+        }
+    }
+    lane->hit = NULL;
+    return false;
+}
+
+static sv_batch_hit batch_hit_of(const sv_ray_find *find) {
+    const sv_crossing *crossing = &find->crossing;
+    return (sv_batch_hit){
+        .distance = crossing->distance < FLT_MAX ? (float)crossing->distance : FLT_MAX,
+        .triangle = find->triangle,
+        .weights = {(float)crossing->weights[1], (float)crossing->weights[2]},
+    };
+}
+
+/* Moves the lane's ray on to its next wait. False when there is no ray left. */
+static bool take_turn(batch *batch, lane *lane) {
+    if (lane->search.pack != NULL) {
+        search_nearest_in_pack(&lane->search, &lane->nearest);
+    }
+    if (search_reach_pack(&lane->search) || lane->search.walk.pending > 0) {
+        return true;
+    }
+    if (search_conclude(&lane->search, &lane->nearest)) {
+        *lane->hit = batch_hit_of(&lane->nearest);
+    }
+    return fill_lane(batch, lane);
+}
+
+__attribute__((flatten)) void sv_raycast_batch(const sv_mesh *mesh, const sv_batch_ray *rays,
+                                               size_t count, const sv_raycast_options *options,
+                                               sv_batch_hit *hits) {
+    batch batch = {mesh, options, rays, hits, count, 0};
+    lane lanes[LANES];
+    int busy = 0;
+    for (int i = 0; i < LANES; i++) {
+        busy += fill_lane(&batch, &lanes[i]);
+    }
+    for (unsigned i = 0; busy > 0; i = (i + 1) % LANES) {
+        if (lanes[i].hit != NULL && !take_turn(&batch, &lanes[i])) {
+            busy--;
+        }
+    }
 }

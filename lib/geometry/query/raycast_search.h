@@ -2,7 +2,8 @@
 #ifndef SELVAGE_RAYCAST_SEARCH_H
 #define SELVAGE_RAYCAST_SEARCH_H
 
-#include "geometry/bvh/bvh_walk.h"
+#include "geometry/bvh/bvh.h"
+#include "geometry/mesh_internal.h"
 
 #include <selvage/raycast.h>
 

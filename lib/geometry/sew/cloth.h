@@ -31,7 +31,7 @@ typedef struct sv_cloth {
     sv_error *error;
 
     sv_array vertices;  /* of sv_cloth_vertex */
-    sv_array merges;    /* of uint32_t, one a vertex: the sets of geometry/mesh_sets.h */
+    sv_array merges;    /* of uint32_t, one a vertex: the sets of base/sets.h */
     sv_array triangles; /* of sv_cloth_triangle */
     sv_array uvs;       /* of sv_vec2 */
 
@@ -87,7 +87,10 @@ uint32_t sv_cloth_add_mean(sv_cloth *cloth, const uint32_t *vertices, int count)
 /* The world vector between two vertices, before merging. */
 sv_vec3 sv_cloth_vector(const sv_cloth *cloth, uint32_t from, uint32_t to);
 
-/* cloth_edges.c */
+/* Merges the vertices and writes the result. Free it even after a failure. */
+bool sv_cloth_finish(sv_cloth *cloth, bool maps, sv_sewn *sewn);
+
+/* cloth_cut.c */
 
 typedef struct sv_cloth_edge {
     uint64_t merged; /* the key that it will have */
@@ -104,8 +107,6 @@ bool sv_cloth_list_edges(sv_cloth *cloth, sv_array *edges);
 /* NULL when there is none. Valid until more vertices merge. */
 sv_cloth_edge *sv_cloth_find_edge(sv_cloth *cloth, const sv_array *edges, uint32_t a, uint32_t b);
 
-/* cloth_cut.c */
-
 /* Finds the vertex of each anchor, splitting boundary triangles where there is none yet, and marks
  * it as on a seam. The new vertices do not depend on the anchors' order. */
 bool sv_cloth_pin_anchors(sv_cloth *cloth, const sv_anchor *anchors, size_t count,
@@ -114,27 +115,8 @@ bool sv_cloth_pin_anchors(sv_cloth *cloth, const sv_anchor *anchors, size_t coun
 /* Splits each edge whose `halve` is set, and its triangles. */
 bool sv_cloth_halve_edges(sv_cloth *cloth, sv_array *edges);
 
-/* cloth_strips.c */
-
-typedef struct sv_strip_triangle {
-    uint32_t v[3];
-    /* For edges 01, 12 and 20: SV_NONE along a sewn border, and otherwise a number that is shared
-     * only with the triangle across that edge in the same strip. */
-    uint32_t links[3];
-    uint32_t middles[3]; /* set by sv_cloth_add_strips */
-    uint32_t seam;
-    bool turned; /* its front is the side from which `v` runs clockwise */
-} sv_strip_triangle;
-
-/* Adds the triangles, split so that no edge gets a third. Of the cloth's edges, only those that
- * `edges` marks as sewn may have both ends in common with a link. */
-bool sv_cloth_add_strips(sv_cloth *cloth, const sv_array *edges, sv_array *strips);
-
-/* cloth_twins.c: splits each triangle that will have the same vertices as an earlier one. */
+/* Splits each triangle that will have the same vertices as an earlier one. */
 bool sv_cloth_split_twins(sv_cloth *cloth);
-
-/* cloth_finish.c: merges the vertices and writes the result. Free it even after a failure. */
-bool sv_cloth_finish(sv_cloth *cloth, bool maps, sv_sewn *sewn);
 
 /* sew_weld.c and sew_bridge.c, for seams that are checked and do not overlap. */
 bool sv_cloth_weld(sv_cloth *cloth);

@@ -2,7 +2,7 @@
 
 #include "geometry/base/arrays.h"
 #include "geometry/base/fail.h"
-#include "geometry/lists/place.h"
+#include "geometry/lists/edge_list_internal.h"
 #include "geometry/mesh_internal.h"
 #include "geometry/space/transform_internal.h"
 

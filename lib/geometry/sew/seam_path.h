@@ -40,10 +40,9 @@ sv_anchor sv_path_anchor_before(const sv_path *path, size_t node, double s);
 /* SV_CANNOT_SEW for an edge of no length, which would stay open. */
 sv_status sv_paths_check_edges(const sv_path paths[2], const sv_seam *seam, sv_error *error);
 
-/* Fill their own fields of `stitching`. Free it even after a failure. */
+/* Fills the stitches of `stitching`. Free it even after a failure. */
 sv_status sv_paths_stitch(const sv_path paths[2], size_t max_stitches, sv_stitching *stitching,
                           sv_error *error);
-sv_status sv_paths_pair(const sv_path paths[2], sv_stitching *stitching, sv_error *error);
 
 static inline const char *sv_seam_name(const sv_seam *seam) {
     return seam->name != NULL ? seam->name : "seam";

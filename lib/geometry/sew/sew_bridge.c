@@ -4,6 +4,138 @@
 #include "geometry/sew/cloth.h"
 #include "geometry/sew/seam_path.h"
 
+/* Adding strips to the cloth. On coarse panels, two links may have the same ends, or those of a
+ * sewn border. All but one then get a vertex at their middle, which keeps them apart. */
+
+typedef struct strip_triangle {
+    uint32_t v[3];
+    /* For edges 01, 12 and 20: SV_NONE along a sewn border, and otherwise a number that is shared
+     * only with the triangle across that edge in the same strip. */
+    uint32_t links[3];
+    uint32_t middles[3]; /* set by cloth_add_strips */
+    uint32_t seam;
+    bool turned; /* its front is the side from which `v` runs clockwise */
+} strip_triangle;
+
+/* A link, as an edge of one triangle. */
+typedef struct link_use {
+    uint64_t key;
+    uint32_t link;
+    bool ascends;
+    bool is_placed;
+    uint32_t *middle;
+} link_use;
+
+static int compare_uses(const void *left, const void *right) {
+    const link_use *a = left;
+    const link_use *b = right;
+    int order = compare_keys(a->key, b->key);
+    return order != 0 ? order : compare_indices(a->link, b->link);
+}
+
+static bool list_uses(sv_cloth *cloth, const sv_array *strips, sv_array *uses) {
+    for (size_t i = 0; i < 3 * strips->count; i++) {
+        strip_triangle *triangle = (strip_triangle *)strips->items + i / 3;
+        uint32_t from = triangle->v[i % 3];
+        uint32_t to = triangle->v[(i + 1) % 3];
+        link_use use = {edge_key(from, to), triangle->links[i % 3], (from < to) != triangle->turned,
+                        false, &triangle->middles[i % 3]};
+        *use.middle = SV_NONE;
+        if (use.link != SV_NONE && !cloth_allocated(cloth, array_push(uses, &use, sizeof use))) {
+            return false;
+        }
+    }
+    array_sort(uses, sizeof(link_use), compare_uses);
+    return true;
+}
+
+static bool is_lone(const link_use *group, size_t count, size_t i) {
+    return (i == 0 || group[i - 1].link != group[i].link) &&
+           (i + 1 == count || group[i + 1].link != group[i].link);
+}
+
+/* The triangle across a link: its strip's next, or else one at a strip's end that has the same
+ * vertices, as where a loop closes. `first` itself when the link stays open. */
+static size_t find_partner(const link_use *group, size_t count, size_t first) {
+    if (!is_lone(group, count, first)) {
+        return first + 1;
+    }
+    for (size_t i = first + 1; i < count; i++) {
+        if (!group[i].is_placed && is_lone(group, count, i) &&
+            (count == 2 || group[i].ascends != group[first].ascends)) {
+            return i;
+        }
+    }
+    return first;
+}
+
+static void separate_group(sv_cloth *cloth, const sv_array *edges, link_use *group, size_t count) {
+    uint32_t ends[2] = {(uint32_t)(group->key >> 32), (uint32_t)group->key};
+    const sv_cloth_edge *border = sv_cloth_find_edge(cloth, edges, ends[0], ends[1]);
+    bool is_taken = border != NULL && border->is_sewn;
+    for (size_t i = 0; i < count; i++) {
+        if (!group[i].is_placed) {
+            link_use *partner = &group[find_partner(group, count, i)];
+            partner->is_placed = true;
+            *group[i].middle = is_taken ? sv_cloth_add_mean(cloth, ends, 2) : SV_NONE;
+            *partner->middle = *group[i].middle;
+            is_taken = true;
+        }
+    }
+}
+
+static bool add_piece(sv_cloth *cloth, const strip_triangle *whole, uint32_t a, uint32_t b,
+                      uint32_t c) {
+    sv_cloth_triangle piece = {.v = {a, whole->turned ? c : b, whole->turned ? b : c},
+                               .uv = {SV_NONE, SV_NONE, SV_NONE},
+                               .part = cloth->garment->panel_count + whole->seam,
+                               .source = SV_NONE};
+    return sv_cloth_add_triangle(cloth, piece);
+}
+
+/* A triangle with a middle becomes a fan about its centre, whose spokes no other can have. */
+static bool add_strip_triangle(sv_cloth *cloth, const strip_triangle *whole) {
+    uint32_t outline[6];
+    int count = 0;
+    for (int corner = 0; corner < 3; corner++) {
+        outline[count++] = whole->v[corner];
+        if (whole->middles[corner] != SV_NONE) {
+            outline[count++] = whole->middles[corner];
+        }
+    }
+    if (count == 3) {
+        return add_piece(cloth, whole, outline[0], outline[1], outline[2]);
+    }
+    uint32_t centre = sv_cloth_add_mean(cloth, whole->v, 3);
+    bool ok = centre != SV_NONE;
+    for (int i = 0; ok && i < count; i++) {
+        ok = add_piece(cloth, whole, outline[i], outline[(i + 1) % count], centre);
+    }
+    return ok;
+}
+
+/* Adds the triangles, split so that no edge gets a third. Of the cloth's edges, only those that
+ * `edges` marks as sewn may have both ends in common with a link. */
+static bool cloth_add_strips(sv_cloth *cloth, const sv_array *edges, sv_array *strips) {
+    sv_array array = {0};
+    bool ok = list_uses(cloth, strips, &array);
+    link_use *uses = array.items;
+    for (size_t first = 0, end = 0; ok && first < array.count; first = end) {
+        while (end < array.count && uses[end].key == uses[first].key) {
+            end++;
+        }
+        separate_group(cloth, edges, uses + first, end - first);
+        ok = cloth->status == SV_OK;
+    }
+    free(uses);
+    for (size_t i = 0; ok && i < strips->count; i++) {
+        ok = add_strip_triangle(cloth, (const strip_triangle *)strips->items + i);
+    }
+    return ok;
+}
+
+/* Zipping the strips. */
+
 typedef struct rail {
     const sv_path *path;
     const sv_path_node *nodes;
@@ -15,7 +147,7 @@ typedef struct bridger {
     sv_cloth *cloth;
     sv_path (*paths)[2]; /* of each seam */
     uint32_t *vertices;  /* of all their nodes, in order */
-    sv_array strips;     /* of sv_strip_triangle, not yet in the cloth */
+    sv_array strips;     /* of strip_triangle, not yet in the cloth */
     sv_array edges;      /* of sv_cloth_edge */
     uint32_t link_count;
 } bridger;
@@ -72,14 +204,14 @@ static bool steps_on_a(const rail *a, const rail *b, size_t i, size_t j) {
 /* The last triangle's rung, if it is `rung`, turns out to lie along a sewn border. */
 static void sew_last_rung(bridger *work, uint32_t rung) {
     for (int k = 0; work->strips.count > 0 && k < 3; k++) {
-        sv_strip_triangle *last = (sv_strip_triangle *)work->strips.items + work->strips.count - 1;
+        strip_triangle *last = (strip_triangle *)work->strips.items + work->strips.count - 1;
         last->links[k] = last->links[k] == rung ? SV_NONE : last->links[k];
     }
 }
 
 /* Takes a triangle whose edge 01 is the rung so far, and sets `rung` to the next. Where the sides
  * touch, a triangle has no width and is left out: its two long edges are one. */
-static bool take_step(bridger *work, sv_strip_triangle triangle, bool on_a, bool is_jump,
+static bool take_step(bridger *work, strip_triangle triangle, bool on_a, bool is_jump,
                       uint32_t *rung) {
     const uint32_t *v = triangle.v;
     uint32_t base = is_jump ? work->link_count++ : SV_NONE;
@@ -106,7 +238,7 @@ static bool zip(bridger *work, const rail *a, const rail *b, uint32_t seam) {
         /* The strip runs along side a against that panel's triangles. */
         // NOLINTNEXTLINE(clang-analyzer-core.NullDereference): pin_paths traced every seam
         bool turned = !a->nodes[i < a->last ? i + 1 : i].with_winding;
-        sv_strip_triangle triangle = {
+        strip_triangle triangle = {
             .v = {a->vertices[i], b->vertices[j]}, .seam = seam, .turned = turned};
         bool on_a = steps_on_a(a, b, i, j);
         const rail *side = on_a ? a : b;
@@ -145,7 +277,7 @@ static bool mark_bases(bridger *work, uint32_t triangle_count) {
 }
 
 static sv_cloth_edge *find_strip_edge(bridger *work, size_t index) {
-    const uint32_t *v = ((const sv_strip_triangle *)work->strips.items)[index / 3].v;
+    const uint32_t *v = ((const strip_triangle *)work->strips.items)[index / 3].v;
     return sv_cloth_find_edge(work->cloth, &work->edges, v[index % 3], v[(index + 1) % 3]);
 }
 
@@ -164,7 +296,7 @@ static bool clear_rungs(bridger *work) {
 }
 
 static bool add_strips(bridger *work) {
-    return sv_cloth_add_strips(work->cloth, &work->edges, &work->strips) &&
+    return cloth_add_strips(work->cloth, &work->edges, &work->strips) &&
            sv_cloth_list_edges(work->cloth, &work->edges) && mark_bases(work, 2);
 }
 

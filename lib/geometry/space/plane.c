@@ -8,38 +8,39 @@
 static const double ROUNDING = 8 * DBL_EPSILON;
 
 /* In radians: the most that rounding of the points that define a direction may excuse. */
-static const double MAX_DOUBT = 1e-6;
+static const double MAX_ERROR_BOUND = 1e-6;
 
 /* The same for a direction whose points are not known. */
 static const double MAX_PARALLEL_ANGLE = 1e-8;
 
 typedef struct side {
     sv_vec3 direction;
-    sv_vec3 doubt; /* how far rounding of the ends can have moved each part of `direction` */
+    sv_vec3 error_bound; /* how far rounding of the ends can have moved each part of `direction` */
 } side;
 
 static bool side_between(sv_vec3 from, sv_vec3 to, side *result) {
     sv_vec3 ends = vec3_add(vec3_magnitudes(from), vec3_magnitudes(to));
-    result->doubt = vec3_scale(vec3_divide(ends, vec3_distance(from, to)), 2 * DBL_EPSILON);
+    result->error_bound = vec3_scale(vec3_divide(ends, vec3_distance(from, to)), 2 * DBL_EPSILON);
     return vec3_normalize(vec3_sub(to, from), &result->direction);
 }
 
-static sv_vec3 doubt_of_cross(side a, side b) {
-    return vec3_add(vec3_cross_magnitudes(a.doubt, b.direction),
-                    vec3_cross_magnitudes(a.direction, b.doubt));
+static sv_vec3 error_bound_of_cross(side a, side b) {
+    return vec3_add(vec3_cross_magnitudes(a.error_bound, b.direction),
+                    vec3_cross_magnitudes(a.direction, b.error_bound));
 }
 
 /* Equal coordinates are meant to be equal, so a level plane or ray is exactly level. */
 static side trusting_equal_coordinates(side s) {
-    s.doubt = (sv_vec3){s.direction.x == 0 ? 0 : s.doubt.x, s.direction.y == 0 ? 0 : s.doubt.y,
-                        s.direction.z == 0 ? 0 : s.doubt.z};
+    s.error_bound = (sv_vec3){s.direction.x == 0 ? 0 : s.error_bound.x,
+                              s.direction.y == 0 ? 0 : s.error_bound.y,
+                              s.direction.z == 0 ? 0 : s.error_bound.z};
     return s;
 }
 
 static bool are_parallel(side a, side b) {
     sv_vec3 cross = vec3_magnitudes(vec3_cross(a.direction, b.direction));
-    sv_vec3 doubt = doubt_of_cross(a, b);
-    return cross.x <= doubt.x && cross.y <= doubt.y && cross.z <= doubt.z;
+    sv_vec3 error_bound = error_bound_of_cross(a, b);
+    return cross.x <= error_bound.x && cross.y <= error_bound.y && cross.z <= error_bound.z;
 }
 
 static sv_status fail_not_finite(sv_error *error) {
@@ -60,9 +61,9 @@ sv_status sv_plane_from_points(sv_vec3 a, sv_vec3 b, sv_vec3 c, sv_plane *plane,
     sv_vec3 normal = vec3_cross(first.direction, second.direction);
     sv_status status = sv_plane_from_normal(a, normal, plane, error);
     if (status == SV_OK) {
-        sv_vec3 doubt =
-            doubt_of_cross(trusting_equal_coordinates(first), trusting_equal_coordinates(second));
-        plane->normal_doubt = vec3_divide(doubt, vec3_length(normal));
+        sv_vec3 error_bound = error_bound_of_cross(trusting_equal_coordinates(first),
+                                                   trusting_equal_coordinates(second));
+        plane->normal_doubt = vec3_divide(error_bound, vec3_length(normal));
     }
     return status;
 }
@@ -99,37 +100,38 @@ sv_plane sv_plane_transform(sv_plane plane, const sv_transform *transform) {
     sv_vec3 normal = {vec3_dot(matrix_column(transform->inverse, 0), plane.normal),
                       vec3_dot(matrix_column(transform->inverse, 1), plane.normal),
                       vec3_dot(matrix_column(transform->inverse, 2), plane.normal)};
-    sv_vec3 doubt = {
+    sv_vec3 error_bound = {
         vec3_dot(vec3_magnitudes(matrix_column(transform->inverse, 0)), plane.normal_doubt),
         vec3_dot(vec3_magnitudes(matrix_column(transform->inverse, 1)), plane.normal_doubt),
         vec3_dot(vec3_magnitudes(matrix_column(transform->inverse, 2)), plane.normal_doubt)};
-    plane.normal_doubt = vec3_divide(doubt, vec3_length(normal));
+    plane.normal_doubt = vec3_divide(error_bound, vec3_length(normal));
     plane.point = sv_transform_point(transform, plane.point);
     vec3_normalize(normal, &plane.normal);
     return plane;
 }
 
-static sv_plane_hit cast(sv_plane plane, sv_ray ray, sv_vec3 direction_doubt) {
+static sv_plane_hit cast(sv_plane plane, sv_ray ray, sv_vec3 direction_error_bound) {
     sv_vec3 to_plane = vec3_sub(plane.point, ray.origin);
     double reach = vec3_length(to_plane);
     double height = vec3_dot(plane.normal, to_plane);
     double slope = vec3_dot(plane.normal, ray.direction);
 
     sv_vec3 coordinates = vec3_add(vec3_magnitudes(plane.point), vec3_magnitudes(ray.origin));
-    double height_doubt = ROUNDING * (vec3_dot(vec3_magnitudes(plane.normal), coordinates) + reach);
+    double height_error_bound =
+        ROUNDING * (vec3_dot(vec3_magnitudes(plane.normal), coordinates) + reach);
     /* Directions that were made from points are only as good as those points' coordinates. */
-    double slope_doubt = ROUNDING;
+    double slope_error_bound = ROUNDING;
     if (reach > 0) {
-        slope_doubt += fmin(height_doubt / reach, MAX_PARALLEL_ANGLE);
+        slope_error_bound += fmin(height_error_bound / reach, MAX_PARALLEL_ANGLE);
     }
-    slope_doubt += fmin(vec3_dot(plane.normal_doubt, vec3_magnitudes(ray.direction)) +
-                            vec3_dot(vec3_magnitudes(plane.normal), direction_doubt),
-                        MAX_DOUBT);
-    height_doubt +=
-        fmin(vec3_dot(plane.normal_doubt, vec3_magnitudes(to_plane)), MAX_DOUBT * reach);
-    bool starts_on_plane = fabs(height) <= height_doubt;
+    slope_error_bound += fmin(vec3_dot(plane.normal_doubt, vec3_magnitudes(ray.direction)) +
+                                  vec3_dot(vec3_magnitudes(plane.normal), direction_error_bound),
+                              MAX_ERROR_BOUND);
+    height_error_bound +=
+        fmin(vec3_dot(plane.normal_doubt, vec3_magnitudes(to_plane)), MAX_ERROR_BOUND * reach);
+    bool starts_on_plane = fabs(height) <= height_error_bound;
     double distance = height / slope;
-    if (fabs(slope) <= slope_doubt || !isfinite(distance)) {
+    if (fabs(slope) <= slope_error_bound || !isfinite(distance)) {
         return (sv_plane_hit){.relation = starts_on_plane ? SV_PLANE_COPLANAR : SV_PLANE_PARALLEL};
     }
     if (starts_on_plane && distance <= 0) {
@@ -148,5 +150,5 @@ sv_plane_hit sv_plane_raycast_through(sv_plane plane, sv_ray ray, sv_vec3 end) {
     if (!side_between(ray.origin, end, &along)) {
         return sv_plane_raycast(plane, ray);
     }
-    return cast(plane, ray, trusting_equal_coordinates(along).doubt);
+    return cast(plane, ray, trusting_equal_coordinates(along).error_bound);
 }

@@ -38,7 +38,7 @@ typedef enum sv_status {
  * A call that fails leaves nothing to free. */
 typedef struct sv_error {
     sv_status status;
-    char message[400]; /* UTF-8; names the cause and, where there is one, the mend */
+    char message[400]; /* UTF-8; names the cause and, where there is one, the fix */
     int64_t line;      /* 1-based line of a text file, or -1 */
     int64_t offset;    /* byte offset in a file, or -1 */
 } sv_error;

@@ -29,8 +29,9 @@ SV_API sv_status sv_ray_from_pointer(const sv_pointer *pointer, sv_ray *ray, sv_
 
 typedef struct sv_plane {
     sv_vec3 point;
-    sv_vec3 normal;       /* of unit length */
-    sv_vec3 normal_doubt; /* how far rounding of its points can have moved `normal`, or zero */
+    sv_vec3 normal; /* of unit length */
+    /* An error bound: how far rounding of its points can have moved `normal`, or zero. */
+    sv_vec3 normal_doubt;
 } sv_plane;
 
 /* The normal is (b - a) x (c - a). Collinear points are refused. */

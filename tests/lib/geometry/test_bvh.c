@@ -143,7 +143,8 @@ START_TEST(both_engines_find_the_same_in_the_same_order) {
 }
 END_TEST
 
-/* Floats cannot tell on which side of an edge these rays pass, so the sieve must keep both sides.
+/* Floats cannot tell on which side of an edge these rays pass, so the prefilter must keep both
+ * sides.
  */
 START_TEST(rays_a_hair_from_an_edge_agree_with_brute_force) {
     random_source source = {1};
@@ -269,7 +270,7 @@ START_TEST(a_ray_at_a_sheet_tests_few_triangles_despite_a_stray_vertex) {
         sv_ray ray = grazing_ray(&source, &mesh->data, 1);
         ck_assert(sv_ray_search_start(&search, &panel, &ray, NULL));
         for (const sv_bvh_pack *pack; (pack = sv_bvh_walk_next(&search.walk)) != NULL; packs++) {
-            tested += __builtin_popcount(sv_bvh_walk_sift(&search.walk, pack, &search.frame));
+            tested += __builtin_popcount(sv_bvh_walk_prefilter(&search.walk, pack, &search.frame));
         }
     }
     ck_assert_uint_lt(packs, 4 * ray_count);

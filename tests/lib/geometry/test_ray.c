@@ -1,5 +1,5 @@
 #include "geometry/base/vector.h"
-#include "geometry/space/camera.h"
+#include "geometry/space/ray_internal.h"
 #include "support/random.h"
 #include "support/suite.h"
 

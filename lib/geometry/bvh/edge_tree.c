@@ -1,9 +1,9 @@
 /* Builds the edge tree by splits near the median. A leaf is a few edges that follow each other in a
  * loop: those lie together already, so there is less to sort and no list of ids to keep. */
-#include "geometry/query/edge_tree.h"
+#include "geometry/bvh/edge_tree.h"
 
 #include "geometry/base/arrays.h"
-#include "geometry/base/box.h"
+#include "geometry/base/vector.h"
 
 #include <stdlib.h>
 

@@ -1,8 +1,13 @@
-/* Projection onto a line, shared by segments and snapping. */
-#ifndef SELVAGE_SEGMENT_H
-#define SELVAGE_SEGMENT_H
+/* Projections that picking and snapping share with rays and segments. */
+#ifndef SELVAGE_RAY_INTERNAL_H
+#define SELVAGE_RAY_INTERNAL_H
 
 #include "geometry/base/vector.h"
+
+#include <selvage/ray.h>
+
+/* How many pixels from the pointer a point is drawn; INFINITY when it is behind the camera. */
+double sv_pixels_from_pointer(const sv_pointer *pointer, sv_vec3 point);
 
 /* The multiple of `along` that is nearest to `offset`, at any scale: exactly 1 when they are equal,
  * and 0 when `along` is zero. */

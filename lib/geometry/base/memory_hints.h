@@ -1,9 +1,18 @@
-/* Fetching ahead in a pass over the triangles, for meshes whose vertices come in no useful order.
- */
-#ifndef SELVAGE_PREFETCH_H
-#define SELVAGE_PREFETCH_H
+/* Hints to the processor and the kernel about memory that is about to be used. They change no
+ * result. */
+#ifndef SELVAGE_MEMORY_HINTS_H
+#define SELVAGE_MEMORY_HINTS_H
 
 #include <selvage/mesh.h>
+
+#include <stddef.h>
+
+/* Hints that a large block, not yet written, will be used all over. Huge pages then save most of
+ * its page faults and address look-ups. Does nothing for a small block, or outside Linux. */
+void sv_prefer_huge_pages(void *block, size_t size);
+
+/* Fetching ahead in a pass over the triangles, for meshes whose vertices come in no useful order.
+ */
 
 enum {
     PREFETCH_TRIANGLES = 16

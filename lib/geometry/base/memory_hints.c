@@ -1,6 +1,6 @@
 #define _DEFAULT_SOURCE /* NOLINT(bugprone-reserved-identifier): how libc is asked for madvise */
 
-#include "geometry/base/huge_pages.h"
+#include "geometry/base/memory_hints.h"
 
 #if defined(__linux__)
 

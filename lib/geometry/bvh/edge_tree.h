@@ -3,7 +3,8 @@
 #define SELVAGE_EDGE_TREE_H
 
 #include "geometry/base/vector.h"
-#include "geometry/mesh_internal.h"
+
+#include <selvage/mesh.h>
 
 enum {
     EDGE_TREE_WIDTH = 4 /* the most children of a node, and the most edges of a leaf */
@@ -31,13 +32,20 @@ typedef struct sv_edge_node {
     uint32_t child_count;
 } sv_edge_node;
 
-struct sv_edge_tree {
+typedef struct sv_edge_tree {
     sv_box bounds;
     size_t leaf_count;
     sv_edge_leaf *leaves;
     size_t node_count;
     sv_edge_node nodes[]; /* the root first */
-};
+} sv_edge_tree;
+
+/* `count` is above 0. The tree keeps no pointer to the arrays. NULL when out of memory. */
+sv_edge_tree *sv_edge_tree_create(const sv_vec3 *vertices, const sv_edge *edges, uint32_t count);
+
+/* Both accept NULL. */
+void sv_edge_tree_destroy(sv_edge_tree *tree);
+size_t sv_edge_tree_memory(const sv_edge_tree *tree);
 
 /* The box with these opposite corners. They are halved first, so that no sum overflows. */
 static inline void edge_boxes_set(sv_edge_boxes *boxes, size_t slot, sv_vec3 a, sv_vec3 b) {
