@@ -1,4 +1,4 @@
-/* Every handler, by file. handlers/call.h says what a handler may rely on. */
+/* Every handler, by file. call/call.h says what a handler may rely on. */
 #ifndef SERVER_HANDLERS_H
 #define SERVER_HANDLERS_H
 

@@ -1,5 +1,6 @@
 #include "handlers/routes.h"
 
+#include "handlers/call/invoke.h"
 #include "handlers/handlers.h"
 #include "routing/request_metrics.h"
 #include "state/permits.h"
@@ -62,10 +63,6 @@ enum {
 };
 _Static_assert(ROUTE_COUNT <= MAX_METERED_ROUTES, "raise MAX_METERED_ROUTES");
 
-void routes_write_metrics(buffer *out) {
-    request_metrics_write(out, ROUTES, ROUTE_COUNT);
-}
-
 static bool find_token(void *context, task *task, sv_span token, const char hash[SHA256_HEX_SIZE],
                        caller *caller) {
     const services *services = context;
@@ -73,6 +70,8 @@ static bool find_token(void *context, task *task, sv_span token, const char hash
 }
 
 router routes_create_router(services *services) {
+    services->routes = ROUTES;
+    services->route_count = ROUTE_COUNT;
     return (router){.routes = ROUTES,
                     .route_count = ROUTE_COUNT,
                     .invoke = call_invoke,

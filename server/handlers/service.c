@@ -2,6 +2,7 @@
 #include "base/embed.h"
 #include "handlers/call/caching.h"
 #include "handlers/handlers.h"
+#include "routing/request_metrics.h"
 #include "state/health.h"
 #include "telemetry/process_metrics.h"
 
@@ -23,7 +24,7 @@ bool handle_metrics(call *call) {
     if (!health_write_metrics(services->state, call->task, call->out)) {
         return false;
     }
-    routes_write_metrics(call->out);
+    request_metrics_write(call->out, services->routes, services->route_count);
     void *transport = atomic_load(&services->transport);
     if (transport != NULL) {
         services->write_transport_metrics(transport, call->out);

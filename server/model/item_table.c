@@ -4,32 +4,27 @@
 #include <stdlib.h>
 #include <string.h>
 
-static size_t side_bytes(const seam_side *side) {
-    return (size_t)side->count * NAME_SIZE;
+/* Returns the size of the item's arrays. With `memory`, it also moves the item to copies there. */
+static size_t pack_arrays(item *item, void *memory) {
+    const item_kind_info *kind = item_kind_describe(item->kind);
+    array_packer packer = {.memory = memory};
+    if (kind->pack_arrays != NULL) {
+        kind->pack_arrays(item, &packer);
+    }
+    return packer.size;
 }
 
-/* A seam's list names follow its entry, in the same allocation. */
+/* An item's arrays follow its entry, in the same allocation. */
 static size_t entry_bytes(const item *item) {
-    if (item->kind != ITEM_SEAM) {
-        return sizeof(item_entry);
-    }
-    return sizeof(item_entry) + side_bytes(&item->seam.sides[0]) + side_bytes(&item->seam.sides[1]);
+    struct item measured = *item;
+    return sizeof(item_entry) + pack_arrays(&measured, NULL);
 }
 
 item_entry *item_entry_copy(const item *item, bool absent) {
     item_entry *entry = malloc(entry_bytes(item));
-    if (entry == NULL) {
-        return NULL;
-    }
-    *entry = (item_entry){*item, absent};
-    char(*names)[NAME_SIZE] = (void *)(entry + 1);
-    for (size_t i = 0; item->kind == ITEM_SEAM && i < 2; i++) {
-        const seam_side *side = &item->seam.sides[i];
-        if (side->count > 0) {
-            memcpy(names, side->lists, side_bytes(side));
-        }
-        entry->item.seam.sides[i].lists = names;
-        names += side->count;
+    if (entry != NULL) {
+        *entry = (item_entry){*item, absent};
+        pack_arrays(&entry->item, entry + 1);
     }
     return entry;
 }
@@ -48,49 +43,13 @@ void item_entry_free(item_entry *entry) {
     free(entry);
 }
 
-static bool panels_match(const panel_item *a, const panel_item *b) {
-    for (size_t i = 0; i < 16; i++) {
-        if (a->transform.matrix[i] != b->transform.matrix[i]) {
-            return false;
-        }
-    }
-    return strcmp(a->mesh, b->mesh) == 0;
-}
-
-static bool lists_match(const list_item *a, const list_item *b) {
-    return strcmp(a->panel, b->panel) == 0 && a->run.loop == b->run.loop &&
-           a->run.first_edge == b->run.first_edge && a->run.count == b->run.count &&
-           a->run.reversed == b->run.reversed && a->run.start_t == b->run.start_t &&
-           a->run.end_t == b->run.end_t;
-}
-
-static bool sides_match(const seam_side *a, const seam_side *b) {
-    bool match = a->count == b->count;
-    for (uint32_t i = 0; match && i < a->count; i++) {
-        match = strcmp(a->lists[i], b->lists[i]) == 0;
-    }
-    return match;
-}
-
-static bool seams_match(const seam_item *a, const seam_item *b) {
-    return a->flip == b->flip && a->length_tolerance == b->length_tolerance &&
-           sides_match(&a->sides[0], &b->sides[0]) && sides_match(&a->sides[1], &b->sides[1]);
-}
-
 bool item_entries_match(const item_entry *a, const item_entry *b) {
     bool has_a = a != NULL && !a->absent;
     bool has_b = b != NULL && !b->absent;
     if (!has_a || !has_b) {
         return has_a == has_b;
     }
-    switch (a->item.kind) {
-    case ITEM_PANEL:
-        return panels_match(&a->item.panel, &b->item.panel);
-    case ITEM_LIST:
-        return lists_match(&a->item.list, &b->item.list);
-    default:
-        return seams_match(&a->item.seam, &b->item.seam);
-    }
+    return item_kind_describe(a->item.kind)->equals(&a->item, &b->item);
 }
 
 void item_table_free(item_table *table) {
@@ -101,7 +60,8 @@ void item_table_free(item_table *table) {
     *table = (item_table){0};
 }
 
-uint32_t item_table_start_of(const item_table *table, item_kind kind) {
+/* The index at which the entries of a kind begin. */
+static uint32_t start_of(const item_table *table, item_kind kind) {
     uint32_t start = 0;
     for (item_kind earlier = 0; earlier < kind; earlier++) {
         start += table->kind_counts[earlier];
@@ -109,9 +69,13 @@ uint32_t item_table_start_of(const item_table *table, item_kind kind) {
     return start;
 }
 
+item_entry *item_table_at(const item_table *table, item_kind kind, uint32_t index) {
+    return table->entries[start_of(table, kind) + index];
+}
+
 /* Says whether the item is there; `index` is where it is, or belongs. */
 static bool locate(const item_table *table, item_kind kind, const char *name, uint32_t *index) {
-    uint32_t low = item_table_start_of(table, kind);
+    uint32_t low = start_of(table, kind);
     uint32_t high = low + table->kind_counts[kind];
     while (low < high) {
         *index = low + (high - low) / 2;
@@ -132,6 +96,12 @@ static bool locate(const item_table *table, item_kind kind, const char *name, ui
 item_entry *item_table_find(const item_table *table, item_kind kind, const char *name) {
     uint32_t index = 0;
     return locate(table, kind, name, &index) ? table->entries[index] : NULL;
+}
+
+uint32_t item_table_index_of(const item_table *table, const item *item) {
+    uint32_t index = 0;
+    locate(table, item->kind, item->name, &index);
+    return index - start_of(table, item->kind);
 }
 
 bool item_table_reserve(item_table *table) {

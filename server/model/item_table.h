@@ -3,7 +3,7 @@
 #ifndef SERVER_ITEM_TABLE_H
 #define SERVER_ITEM_TABLE_H
 
-#include "model/model.h"
+#include "model/item_kinds.h"
 
 typedef struct item_entry {
     item item; /* only the kind and the name, when absent */
@@ -32,8 +32,9 @@ typedef struct item_table {
 /* Leaves the table zeroed. */
 void item_table_free(item_table *table);
 
-/* The index at which the entries of a kind begin. */
-uint32_t item_table_start_of(const item_table *table, item_kind kind);
+/* In these two, an index counts only the entries of one kind. The item must be in the table. */
+item_entry *item_table_at(const item_table *table, item_kind kind, uint32_t index);
+uint32_t item_table_index_of(const item_table *table, const item *item);
 
 item_entry *item_table_find(const item_table *table, item_kind kind, const char *name);
 

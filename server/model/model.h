@@ -10,6 +10,12 @@
 #define MESH_ID_SIZE 65 /* 64 lower-case hex digits */
 #define NAME_SIZE 129
 
+#define MAX_PANELS 256
+#define MAX_LISTS 4096
+#define MAX_SEAMS 2048
+#define MAX_SIDE_LISTS 256 /* on one side of a seam */
+#define MAX_UNDO_STEPS 100
+
 /* What is known of a mesh without loading it. */
 typedef struct mesh_record {
     char id[MESH_ID_SIZE];
@@ -32,6 +38,8 @@ typedef struct session_summary {
     int64_t expires_at_ms;
 } session_summary;
 
+/* The numbers are stored, so a new kind goes last. It needs a row in model/item_kinds.c, and a
+ * codec in store/encoding/session_encoding.c; the build fails without either. */
 typedef enum item_kind {
     ITEM_PANEL,
     ITEM_LIST,

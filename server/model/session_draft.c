@@ -1,7 +1,5 @@
 #include "model/session_draft.h"
 
-#include "model/session_holds.h"
-
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -73,7 +71,7 @@ bool draft_travel(session_draft *draft, draft_intent intent, fault *fault) {
     if (draft->content.step_is_lost[slot]) {
         return FAIL(fault, FAULT_STORE_DAMAGED,
                     "the stored undo step is damaged, so undo and redo end here; the rest of the "
-                    "session is sound, and can be changed as ever");
+                    "session is intact, and can still be changed");
     }
     const item_table *step = &draft->content.steps[slot];
     for (uint32_t i = 0; i < step->count; i++) {
@@ -135,6 +133,82 @@ static bool plan_step(const session_draft *draft, const char *gesture, session_c
         snprintf(history->gesture, sizeof history->gesture, "%s", gesture);
     }
     return item_table_fill_from(&change->step, &draft->replaced);
+}
+
+/* Counts the entries whose kind holds a mesh. */
+static uint32_t count_holders(const item_table *table) {
+    uint32_t count = 0;
+    for (item_kind kind = 0; kind < ITEM_KIND_COUNT; kind++) {
+        if (item_kind_describe(kind)->held_mesh != NULL) {
+            count += table->kind_counts[kind];
+        }
+    }
+    return count;
+}
+
+/* Leaves out the items that are also in `except`, which may be NULL. */
+static void add_meshes(mesh_ids *meshes, const item_table *table, const item_table *except) {
+    for (item_kind kind = 0; kind < ITEM_KIND_COUNT; kind++) {
+        const item_kind_info *info = item_kind_describe(kind);
+        for (uint32_t i = 0; info->held_mesh != NULL && i < table->kind_counts[kind]; i++) {
+            const item_entry *entry = item_table_at(table, kind, i);
+            if (!entry->absent &&
+                (except == NULL || item_table_find(except, kind, entry->item.name) == NULL)) {
+                meshes->ids[meshes->count++] = info->held_mesh(&entry->item);
+            }
+        }
+    }
+}
+
+static int compare_ids(const void *a, const void *b) {
+    return strcmp(*(const char *const *)a, *(const char *const *)b);
+}
+
+static void sort_and_drop_repeats(mesh_ids *meshes) {
+    qsort(meshes->ids, meshes->count, sizeof *meshes->ids, compare_ids);
+    size_t kept = 0;
+    for (size_t i = 0; i < meshes->count; i++) {
+        if (kept == 0 || strcmp(meshes->ids[kept - 1], meshes->ids[i]) != 0) {
+            meshes->ids[kept++] = meshes->ids[i];
+        }
+    }
+    meshes->count = kept;
+}
+
+/* Fills in the meshes that the session holds before and after the change, through its items and
+ * through those in its history. False when memory runs out. */
+static bool plan_holds(const session_content *content, session_change *change) {
+    size_t most = count_holders(change->items) + count_holders(change->replaced) +
+                  count_holders(&change->step);
+    bool may_differ = count_holders(change->replaced) > 0;
+    for (uint32_t slot = 0; slot < HISTORY_SLOTS; slot++) {
+        uint32_t holders = count_holders(&content->steps[slot]);
+        most += holders;
+        may_differ |= holders > 0 && !change_keeps_step(change, slot);
+    }
+    if (!may_differ) {
+        return true;
+    }
+    mesh_ids *before = &change->held_before;
+    mesh_ids *after = &change->held_after;
+    before->ids = calloc(most, sizeof *before->ids);
+    after->ids = calloc(most, sizeof *after->ids);
+    if (before->ids == NULL || after->ids == NULL) {
+        return false;
+    }
+    add_meshes(before, change->items, change->replaced);
+    add_meshes(before, change->replaced, NULL);
+    add_meshes(after, change->items, NULL);
+    add_meshes(after, &change->step, NULL);
+    for (uint32_t slot = 0; slot < HISTORY_SLOTS; slot++) {
+        add_meshes(before, &content->steps[slot], NULL);
+        if (change_keeps_step(change, slot)) {
+            add_meshes(after, &content->steps[slot], NULL);
+        }
+    }
+    sort_and_drop_repeats(before);
+    sort_and_drop_repeats(after);
+    return true;
 }
 
 bool draft_plan(const session_draft *draft, const char *gesture, session_change *change,

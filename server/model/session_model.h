@@ -8,7 +8,7 @@
 #include "base/crypto.h"
 #include "model/item_table.h"
 
-#define HISTORY_SLOTS 100
+#define HISTORY_SLOTS MAX_UNDO_STEPS
 #define NO_SLOT HISTORY_SLOTS
 
 typedef struct history {
@@ -37,7 +37,7 @@ typedef struct session_content {
     session_head head;
     item_table items;
     item_table steps[HISTORY_SLOTS];  /* empty where the history has none */
-    bool step_is_lost[HISTORY_SLOTS]; /* its row is damaged, so history cannot pass it */
+    bool step_is_lost[HISTORY_SLOTS]; /* its row is damaged, so undo and redo stop at it */
 } session_content;
 
 /* Leaves the content zeroed. */

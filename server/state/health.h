@@ -5,7 +5,7 @@
 #include "base/buffer.h"
 #include "state/state.h"
 
-/* Reads from the store. A full one passes, since it still serves reads. */
+/* Reads from the store. A full one counts as healthy, since it still serves reads. */
 bool health_check_store(state *state, task *task);
 
 /* In Prometheus's text format. A store that fails shows in the figures, and is no fault. */

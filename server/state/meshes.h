@@ -29,8 +29,8 @@ typedef void record_visitor(void *context, const mesh_record *record);
 bool meshes_describe(state *state, task *task, const char *id, record_visitor *visit,
                      void *context);
 
-/* Checks all of the stored copy, cached or not: FAULT_STORE_DAMAGED if meshes_add should mend it.
- */
+/* Checks the whole stored copy, even of a cached mesh. FAULT_STORE_DAMAGED means that meshes_add
+ * should replace it. */
 bool meshes_verify(state *state, task *task, const char *id);
 
 /* Shows up to `limit` records in id order, beyond the id `after` ("" for the start). */

@@ -1,7 +1,9 @@
-/* Opening, settling and closing sessions. */
-#include "state/session_internal.h"
+#include "state/sessions.h"
 
 #include "base/clock.h"
+#include "model/session_draft.h"
+#include "model/session_rules.h"
+#include "state/state_internal.h"
 #include "store/tables/stored_sessions.h"
 
 #include <stdio.h>
@@ -11,7 +13,21 @@ enum {
     SECRET_DIGITS = SESSION_TOKEN_SIZE - SESSION_ID_SIZE - 1,
 };
 
-_Static_assert(MAX_UNDO_STEPS == HISTORY_SLOTS, "each undo step has a slot");
+typedef struct cached_session cached_session;
+
+struct session {
+    cached_session *cached;
+    session_access access;
+};
+
+/* All of it is under the entry's lock. */
+struct cached_session {
+    state *state;
+    cache_entry *entry;
+    session handles[SESSION_CHANGE + 1]; /* one for each access, so opening allocates nothing */
+    session_draft draft;
+    int64_t next_expiry_ms; /* if the request that has it open changes it */
+};
 
 static void clear_value(void *value) {
     session_content_free(&((cached_session *)value)->draft.content);
@@ -190,6 +206,53 @@ session_summary session_summarize(const session *session) {
         summary.expires_at_ms = cached->next_expiry_ms;
     }
     return summary;
+}
+
+static const item_table *items_of(const session *session) {
+    return &session->cached->draft.content.items;
+}
+
+uint32_t session_count(const session *session, item_kind kind) {
+    return items_of(session)->kind_counts[kind];
+}
+
+const item *session_item_at(const session *session, item_kind kind, uint32_t index) {
+    return &item_table_at(items_of(session), kind, index)->item;
+}
+
+uint32_t session_index_of(const session *session, const item *item) {
+    return item_table_index_of(items_of(session), item);
+}
+
+const item *session_find(const session *session, item_kind kind, const char *name) {
+    const item_entry *entry = item_table_find(items_of(session), kind, name);
+    return entry != NULL ? &entry->item : NULL;
+}
+
+bool session_put(session *session, task *task, const item *item) {
+    return rules_allow_put(items_of(session), item, &task->fault) &&
+           draft_set(&session->cached->draft, item_entry_copy(item, false), &task->fault);
+}
+
+bool session_remove(session *session, task *task, item_kind kind, const char *name) {
+    const item *item = session_find(session, kind, name);
+    if (item == NULL) {
+        return true;
+    }
+    return rules_allow_remove(items_of(session), item, &task->fault) &&
+           draft_set(&session->cached->draft, item_entry_absent(kind, name), &task->fault);
+}
+
+bool session_undo(session *session, task *task) {
+    return draft_travel(&session->cached->draft, DRAFT_UNDO, &task->fault);
+}
+
+bool session_redo(session *session, task *task) {
+    return draft_travel(&session->cached->draft, DRAFT_REDO, &task->fault);
+}
+
+void session_delete(session *session) {
+    session->cached->draft.intent = DRAFT_DELETE;
 }
 
 static bool store_edits(session *session, task *task, const char *gesture) {

@@ -1,16 +1,11 @@
 /* Sessions by id. A request opens one, reads or edits it, settles it, and closes it, all on one
- * thread. The rules between items (a list needs its panel) are the caller's; identity, locking,
- * history, limits and storage are kept here. An unknown or expired id is FAULT_NOT_FOUND. */
+ * thread. This file keeps identity, locking and storage, and checks each edit against
+ * model/session_rules.h. An unknown or expired id is FAULT_NOT_FOUND. */
 #ifndef SERVER_SESSIONS_H
 #define SERVER_SESSIONS_H
 
 #include "model/model.h"
 #include "state/state.h"
-
-#define MAX_PANELS 256
-#define MAX_LISTS 4096
-#define MAX_SEAMS 2048
-#define MAX_UNDO_STEPS 100
 
 /* The session's id, a dot, 64 random hex digits and a terminator. */
 #define SESSION_TOKEN_SIZE (SESSION_ID_SIZE + 65)
@@ -49,13 +44,16 @@ uint32_t session_count(const session *session, item_kind kind);
 const item *session_item_at(const session *session, item_kind kind, uint32_t index);
 const item *session_find(const session *session, item_kind kind, const char *name);
 
+/* The inverse of session_item_at, for one of the session's own items. */
+uint32_t session_index_of(const session *session, const item *item);
+
 /* The edits, for SESSION_CHANGE. */
 
 /* Adds or replaces an item with a deep copy of `item`. Putting what is there changes nothing.
- * FAULT_TOO_LARGE past the limit for its kind. */
+ * Fails as rules_allow_put does. */
 bool session_put(session *session, task *task, const item *item);
 
-/* Removing what is not there changes nothing. */
+/* Removing what is not there changes nothing. Fails as rules_allow_remove does. */
 bool session_remove(session *session, task *task, item_kind kind, const char *name);
 
 /* Each of these three must be the request's only edit. */

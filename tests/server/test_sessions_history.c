@@ -30,8 +30,13 @@ static struct {
 static item item_of(item_kind kind, size_t name, uint32_t value) {
     char mesh[16];
     snprintf(mesh, sizeof mesh, "%u", value);
-    return kind == ITEM_PANEL ? panel_named(ITEM_NAMES[name], mesh)
-                              : list_named(ITEM_NAMES[name], value);
+    if (kind == ITEM_PANEL) {
+        return panel_named(ITEM_NAMES[name], mesh);
+    }
+    /* No list lies on a panel of the game, so that every edit is allowed. */
+    item list = list_named(ITEM_NAMES[name], value);
+    snprintf(list.list.panel, sizeof list.list.panel, "elsewhere");
+    return list;
 }
 
 static void model_record(snapshot next, const char *gesture) {

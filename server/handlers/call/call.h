@@ -5,7 +5,7 @@
 #define SERVER_CALL_H
 
 #include "base/json_writer.h"
-#include "handlers/routes.h"
+#include "handlers/call/services.h"
 #include "state/meshes.h"
 #include "state/sessions.h"
 #include "json/reader.h"
@@ -34,8 +34,8 @@ typedef struct call {
     const cached_mesh **meshes; /* with room for MAX_BORROWED_MESHES */
 } call;
 
-/* The router's `invoke`. */
-void call_invoke(void *services, const request *request, task *task, response *response);
+/* Gives back the call's meshes, memory and parsed body. */
+void call_release(call *call);
 
 static inline bool call_ok(const call *call) {
     return call->fault->code == FAULT_NONE;
@@ -43,6 +43,9 @@ static inline bool call_ok(const call *call) {
 
 /* Asks for the pace that suits an answer of so many edges, hits or the like. */
 bool call_expect_work(call *call, uint64_t items);
+
+/* Checks that the caller's token, if it has one, gives access to the mesh. */
+bool call_may_reach_mesh(call *call, const char *id);
 
 /* The rest return NULL with the fault set, also when it was set before. */
 
@@ -54,12 +57,5 @@ const cached_mesh *call_borrow_mesh(call *call, const char *id);
 
 /* For a mesh that the body names, where one that is unknown or out of reach is an invalid field. */
 const cached_mesh *call_borrow_named_mesh(call *call, const json_value *id);
-
-/* Opens the path's session and checks If-Match. The edits are stored, and the ETag is set, after
- * the handler succeeds. */
-session *call_open_session(call *call, session_access access);
-
-/* Does that early, so that long work on a copy holds up no other request to the session. */
-bool call_close_session(call *call);
 
 #endif

@@ -15,7 +15,7 @@ bool publish_known_mesh(call *call, const char *id, record_visitor *write) {
         add_location(call, id);
         return true;
     }
-    /* A damaged mesh counts as unknown, so that storing it again mends it. */
+    /* A damaged mesh counts as unknown, so that storing it again repairs it. */
     fault_dismiss(call->fault, FAULT_STORE_DAMAGED);
     fault_dismiss(call->fault, FAULT_NOT_FOUND);
     return false;

@@ -2,19 +2,6 @@
 
 #include "handlers/sessions/panels.h"
 
-uint32_t index_of_item(const call *call, const item *item) {
-    uint32_t low = 0;
-    for (uint32_t high = session_count(call->session, item->kind); low < high;) {
-        uint32_t middle = low + (high - low) / 2;
-        if (strcmp(session_item_at(call->session, item->kind, middle)->name, item->name) < 0) {
-            low = middle + 1;
-        } else {
-            high = middle;
-        }
-    }
-    return low;
-}
-
 static const char *copy_name(call *call, const item *item) {
     char *copy = call_allocate(call, 1, NAME_SIZE);
     return copy != NULL ? memcpy(copy, item->name, NAME_SIZE) : NULL;
@@ -47,7 +34,7 @@ static sv_seam_side copy_side(call *call, const seam_side *side) {
                       side->lists[i]);
             break;
         }
-        lists[i] = (sv_seam_list){index_of_item(call, panel), list->list.run};
+        lists[i] = (sv_seam_list){session_index_of(call->session, panel), list->list.run};
     }
     return (sv_seam_side){lists, side->count};
 }

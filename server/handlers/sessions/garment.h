@@ -10,7 +10,4 @@
  * is copied, so the garment lasts as long as the call, even once the session is closed. */
 bool garment_from_session(call *call, const bool *chosen, sv_garment *garment);
 
-/* Where the open session has an item of its own, among those of its kind. */
-uint32_t index_of_item(const call *call, const item *item);
-
 #endif

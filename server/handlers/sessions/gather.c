@@ -1,5 +1,5 @@
 /* Adding picked edges to a list. */
-#include "handlers/call/names.h"
+#include "handlers/call/call_session.h"
 #include "handlers/handlers.h"
 #include "handlers/sessions/list_forms.h"
 #include "handlers/sessions/lists.h"
@@ -28,14 +28,8 @@ typedef struct gathering {
 
 static void gather_edge(gathering *work, const char *panel_name, const sv_panel *panel,
                         uint32_t edge, sv_gather_options options) {
-    list_item *list = &work->list.list;
-    if (list->run.count == 0) {
-        memcpy(list->panel, panel_name, NAME_SIZE);
-    }
-    sv_gather_outcome outcome = SV_GATHER_NOT_ADJACENT;
-    if (strcmp(list->panel, panel_name) == 0) {
-        outcome = sv_edge_list_gather(panel, &list->run, edge, options);
-    }
+    sv_gather_outcome outcome =
+        list_gather_edge(&work->list.list, panel_name, panel, edge, options);
     work->outcome = OUTCOME_NAMES[outcome];
     if (outcome != SV_GATHER_NOT_ADJACENT && outcome != SV_GATHER_ALREADY_GATHERED) {
         work->added = true;

@@ -1,11 +1,10 @@
 #include "handlers/sessions/lists.h"
 
-#include "handlers/call/names.h"
+#include "handlers/call/call_session.h"
 #include "handlers/handlers.h"
 #include "handlers/meshes/mesh_json.h"
 #include "handlers/sessions/list_forms.h"
 #include "handlers/sessions/panels.h"
-#include "handlers/sessions/seams.h"
 
 bool place_list_panel(call *call, const list_item *list, sv_panel *placed) {
     const item *panel = session_find(call->session, ITEM_PANEL, list->panel);
@@ -86,7 +85,7 @@ bool handle_list_put(call *call) {
 bool handle_list_delete(call *call) {
     call->response->status = 204;
     return call_open_session(call, SESSION_CHANGE) != NULL &&
-           find_path_item(call, ITEM_LIST) != NULL && require_no_seams(call, call->name) &&
+           find_path_item(call, ITEM_LIST) != NULL &&
            session_remove(call->session, call->task, ITEM_LIST, call->name);
 }
 

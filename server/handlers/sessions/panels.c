@@ -1,6 +1,6 @@
 #include "handlers/sessions/panels.h"
 
-#include "handlers/call/names.h"
+#include "handlers/call/call_session.h"
 #include "handlers/handlers.h"
 #include "json/geometry.h"
 
@@ -25,18 +25,6 @@ const item *find_named_or_only_panel(call *call, const json_value *name) {
     return session_item_at(call->session, ITEM_PANEL, 0);
 }
 
-static bool require_no_lists(call *call, const char *panel, const char *attempt) {
-    for (uint32_t i = 0; i < session_count(call->session, ITEM_LIST); i++) {
-        const item *list = session_item_at(call->session, ITEM_LIST, i);
-        if (strcmp(list->list.panel, panel) == 0) {
-            return FAIL(call->fault, FAULT_IN_USE,
-                        "the panel \"%s\" cannot %s while it has lists; delete \"%s\" first", panel,
-                        attempt, list->name);
-        }
-    }
-    return true;
-}
-
 bool put_panel_members(call *call, const char *name, const json_value *object) {
     const item *old = session_find(call->session, ITEM_PANEL, name);
     item panel = item_named(ITEM_PANEL, name);
@@ -50,10 +38,6 @@ bool put_panel_members(call *call, const char *name, const json_value *object) {
         return false;
     }
     memcpy(panel.panel.mesh, mesh->record.id, MESH_ID_SIZE);
-    bool changes_mesh = old != NULL && strcmp(old->panel.mesh, panel.panel.mesh) != 0;
-    if (changes_mesh && !require_no_lists(call, name, "take another mesh")) {
-        return false;
-    }
     return session_put(call->session, call->task, &panel);
 }
 
@@ -91,6 +75,5 @@ bool handle_panel_delete(call *call) {
     call->response->status = 204;
     return call_open_session(call, SESSION_CHANGE) != NULL &&
            find_path_item(call, ITEM_PANEL) != NULL &&
-           require_no_lists(call, call->name, "be deleted") &&
            session_remove(call->session, call->task, ITEM_PANEL, call->name);
 }

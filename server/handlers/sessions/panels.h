@@ -4,7 +4,7 @@
 
 #include "handlers/call/call.h"
 
-/* Borrows a panel's mesh. A NULL panel is an earlier failure, passed on. */
+/* Borrows a panel's mesh. Fails for a NULL panel, whose lookup has set the fault. */
 bool place_panel(call *call, const item *panel, sv_panel *placed);
 
 /* The panel that a string in the body names; the session's only one when it is absent. */

@@ -1,6 +1,6 @@
 #include "handlers/sessions/pick.h"
 
-#include "handlers/call/names.h"
+#include "handlers/call/call_session.h"
 #include "handlers/handlers.h"
 #include "handlers/meshes/mesh_json.h"
 #include "handlers/sessions/panels.h"

@@ -9,7 +9,4 @@ bool put_seam(call *call, const char *name, const json_value *value);
 /* The members that PUT set. */
 void write_seam_members(buffer *out, const seam_item *seam);
 
-/* FAULT_IN_USE when a seam uses the list. */
-bool require_no_seams(call *call, const char *list);
-
 #endif

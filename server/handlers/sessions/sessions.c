@@ -1,6 +1,6 @@
 /* Sessions as wholes: creating, restoring, listing, reading, deleting, undo and redo. */
 #include "base/clock.h"
-#include "handlers/call/names.h"
+#include "handlers/call/call_session.h"
 #include "handlers/call/page.h"
 #include "handlers/call/query.h"
 #include "handlers/handlers.h"

@@ -1,6 +1,6 @@
 /* Sewing a session's panels into a stored mesh. */
 #include "base/crypto.h"
-#include "handlers/call/names.h"
+#include "handlers/call/call_session.h"
 #include "handlers/handlers.h"
 #include "handlers/meshes/mesh_json.h"
 #include "handlers/meshes/publish.h"
@@ -21,7 +21,7 @@ static const bool *read_chosen_seams(call *call) {
     for (json_value name; chosen != NULL && json_next(&elements, &name);) {
         const item *seam = find_named_item(call, ITEM_SEAM, &name);
         if (seam != NULL) {
-            chosen[index_of_item(call, seam)] = true;
+            chosen[session_index_of(call->session, seam)] = true;
         }
     }
     return chosen;

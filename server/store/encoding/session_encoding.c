@@ -24,19 +24,22 @@ void session_head_decode(row_reader *reader, session_head *head) {
     row_get_text(reader, head->history.gesture, sizeof head->history.gesture);
 }
 
-static void encode_panel(const panel_item *panel, buffer *row) {
+static void encode_panel(const item *item, buffer *row) {
+    const panel_item *panel = &item->panel;
     row_put_text(row, panel->mesh);
     row_put_words(row, panel->transform.matrix, MATRIX_WORDS, sizeof(double));
 }
 
-static void decode_panel(row_reader *reader, panel_item *panel) {
+static void decode_panel(row_reader *reader, item *item) {
+    panel_item *panel = &item->panel;
     double matrix[MATRIX_WORDS];
     row_get_text(reader, panel->mesh, sizeof panel->mesh);
     row_get_words(reader, matrix, MATRIX_WORDS, sizeof(double));
     reader->damaged |= sv_transform_from_matrix(matrix, &panel->transform, NULL) != SV_OK;
 }
 
-static void encode_list(const list_item *list, buffer *row) {
+static void encode_list(const item *item, buffer *row) {
+    const list_item *list = &item->list;
     row_put_text(row, list->panel);
     row_put_u32(row, list->run.loop);
     row_put_u32(row, list->run.first_edge);
@@ -46,7 +49,8 @@ static void encode_list(const list_item *list, buffer *row) {
     row_put_double(row, list->run.end_t);
 }
 
-static void decode_list(row_reader *reader, list_item *list) {
+static void decode_list(row_reader *reader, item *item) {
+    list_item *list = &item->list;
     row_get_text(reader, list->panel, sizeof list->panel);
     list->run.loop = row_get_u32(reader);
     list->run.first_edge = row_get_u32(reader);
@@ -56,7 +60,8 @@ static void decode_list(row_reader *reader, list_item *list) {
     list->run.end_t = row_get_double(reader);
 }
 
-static void encode_seam(const seam_item *seam, buffer *row) {
+static void encode_seam(const item *item, buffer *row) {
+    const seam_item *seam = &item->seam;
     for (const seam_side *side = seam->sides; side < seam->sides + 2; side++) {
         row_put_u32(row, side->count);
         for (uint32_t i = 0; i < side->count; i++) {
@@ -68,7 +73,8 @@ static void encode_seam(const seam_item *seam, buffer *row) {
 }
 
 /* Allocates the names of both sides. */
-static void decode_seam(row_reader *reader, seam_item *seam) {
+static void decode_seam(row_reader *reader, item *item) {
+    seam_item *seam = &item->seam;
     for (seam_side *side = seam->sides; side < seam->sides + 2; side++) {
         side->lists = row_get_new_array(reader, &side->count, NAME_SIZE);
         for (uint32_t i = 0; i < side->count; i++) {
@@ -79,36 +85,42 @@ static void decode_seam(row_reader *reader, seam_item *seam) {
     seam->length_tolerance = row_get_double(reader);
 }
 
+static void free_decoded_seam(item *item) {
+    free(item->seam.sides[0].lists);
+    free(item->seam.sides[1].lists);
+}
+
+/* The stored form of one kind's value. The rest of what a kind needs is in model/item_kinds.c. */
+typedef struct item_codec {
+    void (*encode)(const item *item, buffer *row);
+    void (*decode)(row_reader *reader, item *item);
+    void (*free_decoded)(item *item); /* NULL when decoding allocates nothing */
+} item_codec;
+
+static const item_codec CODECS[] = {
+    [ITEM_PANEL] = {encode_panel, decode_panel, NULL},
+    [ITEM_LIST] = {encode_list, decode_list, NULL},
+    [ITEM_SEAM] = {encode_seam, decode_seam, free_decoded_seam},
+};
+_Static_assert(sizeof CODECS / sizeof *CODECS == ITEM_KIND_COUNT, "each item kind needs a codec");
+
 void item_entry_encode(const item_entry *entry, buffer *row) {
     const item *item = &entry->item;
     row_put_u32(row, item->kind);
     row_put_text(row, item->name);
     row_put_u32(row, entry->absent);
-    if (entry->absent) {
-        return;
-    }
-    if (item->kind == ITEM_PANEL) {
-        encode_panel(&item->panel, row);
-    } else if (item->kind == ITEM_LIST) {
-        encode_list(&item->list, row);
-    } else {
-        encode_seam(&item->seam, row);
+    if (!entry->absent) {
+        CODECS[item->kind].encode(item, row);
     }
 }
 
 static item_entry *decode_present(row_reader *reader, item *item) {
-    if (item->kind == ITEM_PANEL) {
-        decode_panel(reader, &item->panel);
-        return item_entry_copy(item, false);
-    }
-    if (item->kind == ITEM_LIST) {
-        decode_list(reader, &item->list);
-        return item_entry_copy(item, false);
-    }
-    decode_seam(reader, &item->seam);
+    const item_codec *codec = &CODECS[item->kind];
+    codec->decode(reader, item);
     item_entry *entry = item_entry_copy(item, false);
-    free(item->seam.sides[0].lists);
-    free(item->seam.sides[1].lists);
+    if (codec->free_decoded != NULL) {
+        codec->free_decoded(item);
+    }
     return entry;
 }
 

@@ -1,4 +1,4 @@
-#include "handlers/call/revision.h"
+#include "handlers/call/call_session.h"
 
 #include "handlers/call/query.h"
 #include "routing/etag.h"
@@ -14,7 +14,7 @@ static void format_etag(const session *session, char etag[ETAG_SIZE]) {
     snprintf(etag, ETAG_SIZE, "\"%" PRIu64 "\"", session_summarize(session).revision);
 }
 
-bool revision_check(call *call) {
+static bool check_if_match(call *call) {
     const char *wanted = call->request->headers[HEADER_IF_MATCH];
     if (wanted == NULL) {
         return true;
@@ -54,10 +54,57 @@ static void confirm_refusal(call *call) {
     }
 }
 
-void revision_settle(call *call) {
+/* Stores the edits of a call that succeeded, and discards those of one that failed. */
+static void settle(call *call) {
     if (call_ok(call)) {
         store_edits(call);
     } else if (!call->session_is_new && call->fault->code < FAULT_INTERNAL) {
         confirm_refusal(call);
     }
+}
+
+session *call_open_session(call *call, session_access access) {
+    if (!call_ok(call)) {
+        return NULL;
+    }
+    if (access == SESSION_GLANCE && call->request->headers[HEADER_IF_MATCH] != NULL) {
+        access = SESSION_READ;
+    }
+    call->session_access = access;
+    call->session = sessions_open(call->services->state, call->task, call->id, access);
+    return call->session != NULL && check_if_match(call) ? call->session : NULL;
+}
+
+bool call_close_session(call *call) {
+    if (call->session != NULL) {
+        settle(call);
+        session_close(call->session);
+        call->session = NULL;
+    }
+    return call_ok(call);
+}
+
+const item *find_path_item(call *call, item_kind kind) {
+    if (!call_ok(call)) {
+        return NULL;
+    }
+    const item *found = session_find(call->session, kind, call->name);
+    if (found == NULL) {
+        fault_set(call->fault, FAULT_NOT_FOUND, "the session has no %s named \"%s\"",
+                  item_kind_describe(kind)->noun, call->name);
+    }
+    return found;
+}
+
+const item *find_named_item(call *call, item_kind kind, const json_value *name) {
+    const char *text = json_string(name);
+    if (!call_ok(call)) {
+        return NULL;
+    }
+    const item *found = session_find(call->session, kind, text);
+    if (found == NULL) {
+        json_refuse(name, "is \"%.128s\", but the session has no %s of that name", text,
+                    item_kind_describe(kind)->noun);
+    }
+    return found;
 }

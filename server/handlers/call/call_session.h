@@ -1,0 +1,23 @@
+/* The session that a call works on: If-Match on the way in, finding its items by name, and the
+ * stored change and ETag on the way out. NULL is returned with the fault set, also when it was set
+ * before. */
+#ifndef SERVER_CALL_SESSION_H
+#define SERVER_CALL_SESSION_H
+
+#include "handlers/call/call.h"
+#include "model/session_rules.h"
+
+/* Opens the path's session and checks If-Match. The edits are stored, and the ETag is set, after
+ * the handler succeeds. */
+session *call_open_session(call *call, session_access access);
+
+/* Does that early, so that long work on a copy holds up no other request to the session. */
+bool call_close_session(call *call);
+
+/* The item that the path names; else FAULT_NOT_FOUND. */
+const item *find_path_item(call *call, item_kind kind);
+
+/* The item that a string in the body names; else an invalid field. */
+const item *find_named_item(call *call, item_kind kind, const json_value *name);
+
+#endif

@@ -1,0 +1,26 @@
+/* The rules between a session's items. Deleting never cascades: an item that another refers to can
+ * neither be deleted nor take another mesh. `items` is always a session's content. */
+#ifndef SERVER_SESSION_RULES_H
+#define SERVER_SESSION_RULES_H
+
+#include "base/fault.h"
+#include "model/item_table.h"
+
+#define NAME_RULE "1 to 128 bytes of UTF-8 without control characters, other than . and .."
+
+bool name_is_valid(const char *name);
+
+/* Whether `item` may be added, or may replace the item of its kind and name. FAULT_TOO_LARGE when
+ * it would exceed the limit for its kind; FAULT_IN_USE when it would change the mesh of an item
+ * that another refers to. The caller has already looked up the items that `item` refers to. */
+bool rules_allow_put(const item_table *items, const item *item, fault *fault);
+
+/* FAULT_IN_USE when another item refers to `item`. */
+bool rules_allow_remove(const item_table *items, const item *item, fault *fault);
+
+/* Adds a boundary edge of the named panel to the list. A list lies on one panel: an empty list
+ * takes this one, and no edge of another panel is adjacent to it. */
+sv_gather_outcome list_gather_edge(list_item *list, const char *panel_name, const sv_panel *panel,
+                                   uint32_t edge, sv_gather_options options);
+
+#endif
