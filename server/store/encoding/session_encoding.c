@@ -125,7 +125,7 @@ static item_entry *decode_present(row_reader *reader, item *item) {
 }
 
 void item_entry_decode(row_reader *reader, item_table *table) {
-    item item = {.kind = (item_kind)row_get_below(reader, ITEM_KIND_COUNT)};
+    item item = {.kind = (item_kind)row_get_enum(reader, ITEM_KIND_COUNT)};
     row_get_text(reader, item.name, sizeof item.name);
     item_entry *entry = row_get_bool(reader) ? item_entry_absent(item.kind, item.name)
                                              : decode_present(reader, &item);

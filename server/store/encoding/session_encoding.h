@@ -11,7 +11,7 @@ void session_head_decode(row_reader *reader, session_head *head);
 
 void item_entry_encode(const item_entry *entry, buffer *row);
 
-/* Adds the entry to `table`. */
+/* Adds the entry to `table`. An unknown kind marks the row as newer. */
 void item_entry_decode(row_reader *reader, item_table *table);
 
 #endif
