@@ -7,11 +7,11 @@ C_FILES = $(C_SOURCES) $(call project_files,-name '*.h')
 SHELL_SCRIPTS = .ci/run .setup/packages .setup/unpack $(call project_files,-name '*.sh')
 BIOME := tests/node_modules/.bin/biome check
 
-.PHONY: lint format lint-format lint-tidy lint-shell lint-python lint-scripts lint-openapi
+.PHONY: lint format lint-format lint-layers lint-tidy lint-shell lint-python lint-scripts lint-openapi
 
 lint: ## install the linters if they are missing, and run them
 	@.setup/packages build test lint
-	@+$(SUBMAKE) lint-format lint-shell lint-python lint-scripts lint-web lint-client lint-openapi lint-tidy
+	@+$(SUBMAKE) lint-format lint-layers lint-shell lint-python lint-scripts lint-web lint-client lint-openapi lint-tidy
 
 format: $(NODE_MODULES) ## format the sources in place
 	clang-format -i $(C_FILES)
@@ -19,6 +19,9 @@ format: $(NODE_MODULES) ## format the sources in place
 
 lint-format:
 	@clang-format --dry-run --Werror $(C_FILES)
+
+lint-layers:
+	@tests/check_layers.sh > /dev/null
 
 lint-shell:
 	@shellcheck --external-sources --source-path=SCRIPTDIR $(SHELL_SCRIPTS)

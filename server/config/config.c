@@ -1,6 +1,6 @@
 #include "config/config.h"
 
-#include "config/config_machine.h"
+#include "base/machine.h"
 #include "config/config_values.h"
 
 #include <ctype.h>

@@ -1,7 +1,7 @@
 #include "memory/allocator.h"
 
+#include "base/machine.h"
 #include "base/scheduling.h"
-#include "config/config_machine.h"
 #include "memory/budget.h"
 
 #include <errno.h>

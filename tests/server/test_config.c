@@ -1,5 +1,5 @@
+#include "base/machine.h"
 #include "config/config.h"
-#include "config/config_machine.h"
 #include "support/suite.h"
 
 #include <limits.h>

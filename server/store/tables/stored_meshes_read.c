@@ -1,7 +1,7 @@
 #include "store/tables/stored_meshes.h"
 
-#include "store/encoding/geometry_encoding.h"
 #include "store/encoding/mesh_encoding.h"
+#include "store/tables/stored_geometry.h"
 #include "telemetry/log.h"
 
 #include <stdio.h>

@@ -1,8 +1,8 @@
 #include "store/tables/stored_meshes.h"
 
 #include "base/clock.h"
-#include "store/encoding/geometry_encoding.h"
 #include "store/encoding/mesh_encoding.h"
+#include "store/tables/stored_geometry.h"
 
 #include <stdio.h>
 

@@ -1,6 +1,6 @@
 /* A mesh's arrays and analysis, as a stream of chunks. The record holds the rest. */
-#ifndef SERVER_GEOMETRY_ENCODING_H
-#define SERVER_GEOMETRY_ENCODING_H
+#ifndef SERVER_STORED_GEOMETRY_H
+#define SERVER_STORED_GEOMETRY_H
 
 #include "model/model.h"
 #include "store/tables/stored_chunks.h"

@@ -1,4 +1,4 @@
-#include "config/config_machine.h"
+#include "base/machine.h"
 
 #include <limits.h>
 #include <sched.h>

@@ -1,4 +1,4 @@
-#include "store/encoding/geometry_encoding.h"
+#include "store/tables/stored_geometry.h"
 
 #include <stdlib.h>
 

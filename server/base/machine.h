@@ -1,6 +1,6 @@
-/* The defaults that depend on the machine. */
-#ifndef SERVER_CONFIG_MACHINE_H
-#define SERVER_CONFIG_MACHINE_H
+/* The limits of the machine, and the defaults that depend on them. */
+#ifndef SERVER_MACHINE_H
+#define SERVER_MACHINE_H
 
 #include "base/fault.h"
 
