@@ -71,6 +71,9 @@ static const char *const FILES[] = {
     "v 0 0 0\nv 1 0 0\nv 1 1 0\nv 0 1 0\nvt 0 0\nvt 1 0\nvt 1 1\n"
     "o front\nf 1/1 2/2 3/3\no back\nf 1/2 3/1 4/3\nf 2 3 4\n",
 
+    /* a name in Windows-1252 */
+    "v 0 0 0\nv 1 0 0\nv 1 1 0\no \xC4rmel\nf 1 2 3\n",
+
     /* a buffer in percent-encoding, and a material that moves the UVs */
     "{\"asset\":{\"version\":\"2.0\"},\"nodes\":[{\"mesh\":0,\"name\":\"yoke\"}],"
     "\"meshes\":[{\"primitives\":[{\"attributes\":{\"POSITION\":0,\"TEXCOORD_0\":1},"

@@ -206,9 +206,10 @@ sv_status sv_builder_add_part(sv_builder *builder, sv_span name, uint32_t first_
         return sv_fail_out_of_memory(builder->error);
     }
     data->parts = parts;
-    char *copy = sv_utf8_copy(sv_utf8_cut(name, SV_MAX_NAME_SIZE));
-    if (copy == NULL) {
-        return sv_fail_out_of_memory(builder->error);
+    char *copy = NULL;
+    sv_status status = sv_utf8_copy(sv_utf8_cut(name, SV_MAX_NAME_SIZE), &copy, builder->error);
+    if (status != SV_OK) {
+        return status;
     }
     parts[data->part_count++] = (sv_part){copy, first_triangle, triangle_count};
     return SV_OK;

@@ -1,7 +1,8 @@
 /* Collects a mesh as a reader finds it, in any order: a face may come before its vertices.
  *
  * A function that fails has filled the builder's error, with SV_TOO_LARGE for a limit, checked
- * before allocating, or with SV_OUT_OF_MEMORY. The reader then just returns the status. */
+ * before allocating, with SV_OUT_OF_MEMORY, or as sv_utf8_copy does for a name. The reader then
+ * just returns the status. */
 #ifndef SELVAGE_BUILDER_H
 #define SELVAGE_BUILDER_H
 

@@ -2,13 +2,17 @@
 
 #include "formats/text/ascii.h"
 #include "formats/text/utf8.h"
+#include "geometry/base/fail.h"
 
+#include <errno.h>
+#include <iconv.h>
 #include <stdlib.h>
 
 enum {
     BYTE_ORDER_MARK = 0xFEFF,
     SAMPLE_SIZE = 64 * 1024,
     QUOTED_SIZE = 32, /* bytes of the file, each of which may become three */
+    CHUNK_SIZE = 16 * 1024,
 };
 
 static uint32_t unit_at(sv_span bytes, sv_encoding encoding, size_t index) {
@@ -41,7 +45,7 @@ static bool is_written_in(sv_span bytes, sv_encoding encoding) {
 }
 
 sv_encoding sv_encoding_detect(sv_span bytes) {
-    /* UTF-32 is first, since it also passes for UTF-16. */
+    /* UTF-32 is first, since it also looks like UTF-16. */
     static const sv_encoding wide[] = {{4, false}, {4, true}, {2, false}, {2, true}};
     for (size_t i = 0; i < sizeof wide / sizeof *wide; i++) {
         if (is_written_in(bytes, wide[i])) {
@@ -51,69 +55,121 @@ sv_encoding sv_encoding_detect(sv_span bytes) {
     return (sv_encoding){1, false};
 }
 
-/* Returns the size of the UTF-8, and writes it unless `text` is NULL. */
-static size_t convert_wide(sv_span bytes, sv_encoding encoding, char *text) {
-    size_t count = bytes.size / encoding.unit_size;
-    size_t size = 0;
-    char unwanted[SV_UTF8_MAX_SIZE];
-    for (size_t i = 0; i < count; i++) {
-        uint32_t character = unit_at(bytes, encoding, i);
-        if (utf16_is_high_surrogate(character) && i + 1 < count &&
-            utf16_is_low_surrogate(unit_at(bytes, encoding, i + 1))) {
-            character = utf16_join(character, unit_at(bytes, encoding, ++i));
-        } else if (utf16_is_high_surrogate(character) || utf16_is_low_surrogate(character) ||
-                   character > 0x10FFFF) {
-            character = SV_REPLACEMENT_CHARACTER;
+static const char *iconv_name(sv_encoding encoding) {
+    if (encoding.unit_size == 1) {
+        return "WINDOWS-1252";
+    }
+    if (encoding.unit_size == 2) {
+        return encoding.big_endian ? "UTF-16BE" : "UTF-16LE";
+    }
+    return encoding.big_endian ? "UTF-32BE" : "UTF-32LE";
+}
+
+/* Takes from `rest` the unit that iconv refused, and returns the character that stands for it. A
+ * surrogate pair that was widened to UTF-32 unit by unit is still one character. */
+static uint32_t take_refused(sv_span *rest, sv_encoding encoding) {
+    uint32_t first = unit_at(*rest, encoding, 0);
+    uint32_t second = rest->size > encoding.unit_size ? unit_at(*rest, encoding, 1) : 0;
+    bool is_pair = utf16_is_high_surrogate(first) && utf16_is_low_surrogate(second);
+    size_t size = (size_t)encoding.unit_size * (is_pair ? 2 : 1);
+    *rest = span_between(rest->start + size, span_end(*rest));
+    return is_pair ? utf16_join(first, second) : SV_REPLACEMENT_CHARACTER;
+}
+
+/* Returns the size of the UTF-8 for `rest`, which is whole units, and writes it unless `text` is
+ * NULL. */
+static size_t run_iconv(iconv_t converter, sv_span rest, sv_encoding encoding, char *text) {
+    char chunk[CHUNK_SIZE + SV_UTF8_MAX_SIZE];
+    size_t total = 0;
+    while (rest.size > 0) {
+        char *input = (char *)rest.start;
+        char *output = chunk;
+        size_t room = CHUNK_SIZE;
+        bool stopped = iconv(converter, &input, &rest.size, &output, &room) == (size_t)-1;
+        rest.start = input;
+        if (stopped && errno != E2BIG) {
+            output += sv_utf8_encode(take_refused(&rest, encoding), output);
         }
-        size += sv_utf8_encode(character, text != NULL ? text + size : unwanted);
+        size_t size = (size_t)(output - chunk);
+        if (text != NULL) {
+            memcpy(text + total, chunk, size);
+        }
+        total += size;
     }
-    return size;
+    return total;
 }
 
-char *sv_utf8_from_wide(sv_span bytes, sv_encoding encoding, size_t *size) {
-    *size = convert_wide(bytes, encoding, NULL);
-    char *text = malloc(*size + 1);
-    if (text != NULL) {
-        convert_wide(bytes, encoding, text);
+static sv_status fail_to_open_converter(sv_encoding encoding, sv_error *error) {
+    if (errno == ENOMEM) {
+        return sv_fail_out_of_memory(error);
     }
-    return text;
+    return SV_FAIL(error, SV_UNKNOWN_FORMAT,
+                   "the file has text in %s, and iconv could not load its converter for that; save "
+                   "the file as UTF-8, or install the C library's gconv modules where Selvage runs",
+                   iconv_name(encoding));
 }
 
-static uint32_t from_windows_1252(unsigned char byte) {
-    static const uint16_t from_0x80[32] = {
-        0x20AC, 0xFFFD, 0x201A, 0x0192, 0x201E, 0x2026, 0x2020, 0x2021, 0x02C6, 0x2030, 0x0160,
-        0x2039, 0x0152, 0xFFFD, 0x017D, 0xFFFD, 0xFFFD, 0x2018, 0x2019, 0x201C, 0x201D, 0x2022,
-        0x2013, 0x2014, 0x02DC, 0x2122, 0x0161, 0x203A, 0x0153, 0xFFFD, 0x017E, 0x0178,
-    };
-    return byte >= 0x80 && byte < 0xA0 ? from_0x80[byte - 0x80] : byte;
+sv_status sv_utf8_convert(sv_span bytes, sv_encoding encoding, char **text, size_t *size,
+                          sv_error *error) {
+    iconv_t converter = iconv_open("UTF-8", iconv_name(encoding));
+    if ((intptr_t)converter == -1) {
+        return fail_to_open_converter(encoding, error);
+    }
+    bytes.size -= bytes.size % encoding.unit_size;
+    /* Measuring first saves memory: the worst case is three times the usual one. */
+    *size = run_iconv(converter, bytes, encoding, NULL);
+    *text = malloc(*size + 1);
+    if (*text != NULL) {
+        (*text)[run_iconv(converter, bytes, encoding, *text)] = '\0';
+    }
+    iconv_close(converter);
+    return *text != NULL ? SV_OK : sv_fail_out_of_memory(error);
 }
 
-/* As convert_wide. Bytes below `lowest` become U+FFFD. */
-static size_t convert_narrow(sv_span bytes, unsigned char lowest, char *text) {
-    bool is_utf8 = sv_utf8_valid_prefix(bytes) == bytes.size;
+/* Leaves valid UTF-8 as it is. Other text is converted from Windows-1252 into `converted`, which
+ * the caller frees. */
+static sv_status make_valid(sv_span *text, char **converted, sv_error *error) {
+    *converted = NULL;
+    if (sv_utf8_valid_prefix(*text) == text->size) {
+        return SV_OK;
+    }
+    size_t size = 0;
+    sv_status status = sv_utf8_convert(*text, (sv_encoding){1, false}, converted, &size, error);
+    if (status == SV_OK) {
+        *text = (sv_span){*converted, size};
+    }
+    return status;
+}
+
+/* Returns the size of `text` with U+FFFD for each byte below `lowest`, and writes it unless `copy`
+ * is NULL. */
+static size_t replace_controls(sv_span text, unsigned char lowest, char *copy) {
     size_t size = 0;
     char unwanted[SV_UTF8_MAX_SIZE];
-    for (size_t i = 0; i < bytes.size; i++) {
-        unsigned char byte = (unsigned char)bytes.start[i];
-        char *target = text != NULL ? text + size : unwanted;
-        if (byte < lowest) {
+    for (size_t i = 0; i < text.size; i++) {
+        char *target = copy != NULL ? copy + size : unwanted;
+        if ((unsigned char)text.start[i] < lowest) {
             size += sv_utf8_encode(SV_REPLACEMENT_CHARACTER, target);
-        } else if (is_utf8) {
-            *target = bytes.start[i];
-            size++;
         } else {
-            size += sv_utf8_encode(from_windows_1252(byte), target);
+            *target = text.start[i];
+            size++;
         }
     }
     return size;
 }
 
-char *sv_utf8_copy(sv_span text) {
-    char *copy = malloc(convert_narrow(text, 1, NULL) + 1);
-    if (copy != NULL) {
-        copy[convert_narrow(text, 1, copy)] = '\0';
+sv_status sv_utf8_copy(sv_span text, char **copy, sv_error *error) {
+    char *converted;
+    sv_status status = make_valid(&text, &converted, error);
+    if (status != SV_OK) {
+        return status;
     }
-    return copy;
+    *copy = malloc(replace_controls(text, 1, NULL) + 1);
+    if (*copy != NULL) {
+        (*copy)[replace_controls(text, 1, *copy)] = '\0';
+    }
+    free(converted);
+    return *copy != NULL ? SV_OK : sv_fail_out_of_memory(error);
 }
 
 sv_span sv_utf8_cut(sv_span text, size_t max_size) {
@@ -131,8 +187,15 @@ sv_span sv_utf8_cut(sv_span text, size_t max_size) {
 sv_quote sv_quote_of(sv_span text) {
     sv_quote quote = {{0}};
     sv_span shown = sv_utf8_cut(text, QUOTED_SIZE);
-    size_t size = convert_narrow(shown, ' ', quote.text);
-    if (shown.size < text.size) {
+    bool is_cut = shown.size < text.size;
+    char *converted;
+    if (make_valid(&shown, &converted, NULL) != SV_OK) {
+        shown.size = sv_utf8_valid_prefix(shown);
+        is_cut = true;
+    }
+    size_t size = replace_controls(shown, ' ', quote.text);
+    free(converted);
+    if (is_cut) {
         memset(quote.text + size, '.', 3);
     }
     return quote;

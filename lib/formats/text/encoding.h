@@ -12,12 +12,16 @@ typedef struct sv_encoding {
 /* Told from a byte order mark, or else from where the zeros of ASCII characters lie. */
 sv_encoding sv_encoding_detect(sv_span bytes);
 
-/* Malloc'ed UTF-8 for UTF-16 or UTF-32, with U+FFFD for broken units; NULL when out of memory. */
-char *sv_utf8_from_wide(sv_span bytes, sv_encoding encoding, size_t *size);
+/* Converts `bytes` with iconv into malloc'ed, terminated UTF-8. A unit size of 1 means Windows-1252
+ * here. A unit that is no character becomes U+FFFD, and part of a unit at the end is dropped.
+ * SV_UNKNOWN_FORMAT when the system has no converter for the encoding. */
+sv_status sv_utf8_convert(sv_span bytes, sv_encoding encoding, char **text, size_t *size,
+                          sv_error *error);
 
-/* A malloc'ed, terminated copy in valid UTF-8; NULL when out of memory. Text that is not UTF-8 is
- * taken as Windows-1252, which keeps different names different. A NUL becomes U+FFFD. */
-char *sv_utf8_copy(sv_span text);
+/* Makes a malloc'ed, terminated copy in valid UTF-8. Text that is not UTF-8 is taken as
+ * Windows-1252, which keeps different names different. A NUL becomes U+FFFD. Fails as
+ * sv_utf8_convert does. */
+sv_status sv_utf8_copy(sv_span text, char **copy, sv_error *error);
 
 /* At most `max_size` bytes of `text`, without splitting a character of UTF-8. */
 sv_span sv_utf8_cut(sv_span text, size_t max_size);

@@ -2,8 +2,9 @@
 
 #include "formats/text/encoding.h"
 #include "formats/text/text_position.h"
-#include "geometry/base/fail.h"
 
+#include <stdarg.h>
+#include <stdio.h>
 #include <stdlib.h>
 
 static sv_span trimmed(sv_span text) {
@@ -27,9 +28,10 @@ sv_status sv_source_open(const void *bytes, size_t size, sv_error *error, sv_sou
     *source = (sv_source){.bytes = text, .error = error};
     sv_encoding encoding = sv_encoding_detect(text);
     if (encoding.unit_size > 1) {
-        source->converted = sv_utf8_from_wide(source->bytes, encoding, &text.size);
-        if (source->converted == NULL) {
-            return sv_fail_out_of_memory(error);
+        sv_status status =
+            sv_utf8_convert(source->bytes, encoding, &source->converted, &text.size, error);
+        if (status != SV_OK) {
+            return status;
         }
         text.start = source->converted;
     }
@@ -46,9 +48,10 @@ sv_status sv_source_require_utf8(sv_source *source) {
     if (sv_utf8_valid_prefix(source->text) == source->text.size) {
         return SV_OK;
     }
-    char *copy = sv_utf8_copy(source->text);
-    if (copy == NULL) {
-        return sv_fail_out_of_memory(source->error);
+    char *copy = NULL;
+    sv_status status = sv_utf8_copy(source->text, &copy, source->error);
+    if (status != SV_OK) {
+        return status;
     }
     free(source->converted);
     source->converted = copy;

@@ -13,7 +13,7 @@ typedef struct sv_source {
     sv_error *error; /* may be NULL */
 } sv_source;
 
-/* Borrows `bytes`. Fails only for lack of memory. */
+/* Borrows `bytes`. Fails only as sv_utf8_convert does. */
 sv_status sv_source_open(const void *bytes, size_t size, sv_error *error, sv_source *source);
 
 void sv_source_close(sv_source *source);

@@ -67,13 +67,54 @@ START_TEST(a_sample_saved_another_way_is_the_same_mesh) {
 }
 END_TEST
 
-START_TEST(utf16_keeps_pairs_and_replaces_halves) {
-    size_t size;
-    sv_span bytes = {"\x52\x4D\xD8\x3E\xDD\xF5\xD8\x3E", 8};
-    char *text = sv_utf8_from_wide(bytes, (sv_encoding){2, true}, &size);
-    text[size] = '\0';
-    ck_assert_str_eq(text, "前🧵\xEF\xBF\xBD");
+#define BYTES(literal)                                                                             \
+    { literal, sizeof literal - 1 }
+#define REPLACED "\xEF\xBF\xBD"
+
+static const struct {
+    sv_encoding encoding;
+    sv_span bytes;
+    const char *text;
+} CONVERSIONS[] = {
+    /* A surrogate pair, and half of one: last, first, and before a whole pair. */
+    {{2, true}, BYTES("\x52\x4D\xD8\x3E\xDD\xF5\xD8\x3E"), "前🧵" REPLACED},
+    {{2, false}, BYTES("\xF5\xDDz\0"), REPLACED "z"},
+    {{2, false}, BYTES("\x3E\xD8\x3E\xD8\xF5\xDD"), REPLACED "🧵"},
+    /* Part of a unit at the end. */
+    {{2, false}, BYTES("z\0\n"), "z"},
+    {{2, false}, BYTES("\x3E\xD8\xF5"), REPLACED},
+    {{4, true}, BYTES("\0\x01\xF9\xF5\0\0\0"), "🧵"},
+    /* Beyond Unicode, half a pair, and a pair in UTF-32. */
+    {{4, true}, BYTES("\0\x11\0\0\0\0\xD8\x3E\0\0\0z"), REPLACED REPLACED "z"},
+    {{4, false}, BYTES("\x3E\xD8\0\0\xF5\xDD\0\0"), "🧵"},
+    /* Windows-1252, and the five bytes that it leaves undefined. */
+    {{1, false}, BYTES("\x80 \xC4rmel \x9F"), "€ Ärmel Ÿ"},
+    {{1, false}, BYTES("\x81\x8D\x8F\x90\x9Dz"), REPLACED REPLACED REPLACED REPLACED REPLACED "z"},
+};
+
+START_TEST(converting_replaces_only_what_is_no_character) {
+    char *text = NULL;
+    size_t size = 0;
+    ck_assert_int_eq(
+        sv_utf8_convert(CONVERSIONS[_i].bytes, CONVERSIONS[_i].encoding, &text, &size, NULL),
+        SV_OK);
+    ck_assert_str_eq(text, CONVERSIONS[_i].text);
+    ck_assert_uint_eq(size, strlen(text));
     free(text);
+}
+END_TEST
+
+START_TEST(a_long_text_is_converted_whole) {
+    const size_t count = 50000;
+    char *euros = memset(must_allocate(count, 1), 0x80, count);
+    char *text = NULL;
+    ck_assert_int_eq(sv_utf8_copy((sv_span){euros, count}, &text, NULL), SV_OK);
+    ck_assert_uint_eq(strlen(text), 3 * count);
+    for (size_t i = 0; i < count; i++) {
+        ck_assert(memcmp(text + 3 * i, "€", 3) == 0);
+    }
+    free(text);
+    free(euros);
 }
 END_TEST
 
@@ -206,7 +247,8 @@ END_TEST
 
 void add_tests(TCase *tests) {
     ADD_TABLE_TEST(tests, a_sample_saved_another_way_is_the_same_mesh, TEXT_SAMPLES);
-    tcase_add_test(tests, utf16_keeps_pairs_and_replaces_halves);
+    ADD_TABLE_TEST(tests, converting_replaces_only_what_is_no_character, CONVERSIONS);
+    tcase_add_test(tests, a_long_text_is_converted_whole);
     tcase_add_loop_test(tests, limits_are_inclusive, 0, SAMPLE_COUNT);
     ADD_TABLE_TEST(tests, a_damaged_sample_gives_a_valid_mesh_or_an_error, SAMPLES_TO_DAMAGE);
     tcase_add_test(tests, other_files_are_no_mesh);
