@@ -1,13 +1,12 @@
 #include "formats/obj/obj_plain.h"
 
-#include "formats/text/digits.h"
-
 #include <math.h>
 
 enum {
     MOST_CORNERS = 4,
+    MOST_INDEX_DIGITS = 8,
     /* With this much text ahead, no face needs to look out for the end. */
-    LOOKAHEAD = 4 + MOST_CORNERS * 3 * (1 + DIGITS_AT_ONCE),
+    LOOKAHEAD = 4 + MOST_CORNERS * 3 * (1 + MOST_INDEX_DIGITS),
 };
 
 /* These return where they stopped, or NULL for what is not plain. */
@@ -32,7 +31,9 @@ static inline const char *read_numbers(const char *at, const char *end, double *
 /* Gives SV_NONE for 0, and so for no digits. */
 static inline const char *read_index(const char *at, uint32_t *index) {
     uint32_t written = 0;
-    at += digits_read_some(at, &written);
+    for (int i = 0; i < MOST_INDEX_DIGITS && ascii_is_digit(*at); i++) {
+        written = written * 10 + (uint32_t)(*at++ - '0');
+    }
     *index = written - 1;
     return at;
 }

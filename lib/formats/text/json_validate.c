@@ -1,5 +1,4 @@
 /* RFC 8259, with nothing added. */
-#include "formats/text/digits.h"
 #include "formats/text/json_scan.h"
 #include "formats/text/text_position.h"
 #include "formats/text/utf8.h"
@@ -34,11 +33,6 @@ static bool is_at(const validator *json, const char *at, char wanted) {
 
 static const char *check_digits(validator *json, const char *start) {
     const char *at = start;
-    unsigned count = DIGITS_AT_ONCE;
-    for (uint32_t unused; count == DIGITS_AT_ONCE && json->end - at >= DIGITS_AT_ONCE;
-         at += count) {
-        count = digits_read_some(at, &unused);
-    }
     while (at < json->end && ascii_is_digit(*at)) {
         at++;
     }
