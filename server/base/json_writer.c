@@ -3,7 +3,6 @@
 #include <selvage/text.h>
 
 #include <math.h>
-#include <stdio.h>
 
 enum {
     SIMPLE_NAME_BYTES = 32,
@@ -19,50 +18,15 @@ static bool is_plain_ascii(char character) {
     return byte >= 0x20 && byte < 0x7F && byte != '"' && byte != '\\';
 }
 
-static size_t count_plain(const char *text) {
-    size_t count = 0;
-    while (is_plain_ascii(text[count])) {
-        count++;
-    }
-    return count;
-}
-
-/* Writes what `text` starts with, which is not plain ASCII, and returns the bytes taken. */
-static size_t put_special(buffer *out, const char *text) {
-    unsigned char byte = (unsigned char)*text;
-    if (byte == '"' || byte == '\\') {
-        put_char(out, '\\');
-        put_char(out, *text);
-        return 1;
-    }
-    if (byte < 0x80) {
-        char escape[8];
-        snprintf(escape, sizeof escape, "\\u%04x", byte);
-        buffer_append_text(out, escape);
-        return 1;
-    }
-    size_t run = 0;
-    while (run < 4 && (unsigned char)text[run] >= 0x80) {
-        run++;
-    }
-    size_t valid = sv_utf8_valid_prefix((sv_span){text, run});
-    if (valid == 0) {
-        buffer_append_text(out, "\\ufffd");
-        return 1;
-    }
-    buffer_append(out, text, valid);
-    return valid;
-}
-
 static void put_string(buffer *out, const char *text) {
     put_char(out, '"');
-    while (*text != '\0') {
-        size_t plain = count_plain(text);
-        buffer_append(out, text, plain);
-        text += plain;
-        if (*text != '\0') {
-            text += put_special(out, text);
+    for (sv_span rest = {text, strlen(text)}; rest.size > 0;) {
+        size_t capacity = rest.size + SV_JSON_ESCAPE_SIZE;
+        char *room = buffer_reserve(out, capacity);
+        if (room == NULL) {
+            return;
         }
+        out->size += sv_json_escape(&rest, room, capacity);
     }
     put_char(out, '"');
 }

@@ -1,9 +1,6 @@
 #include "formats/write/output.h"
 
 #include "formats/text/ascii.h"
-#include "formats/text/utf8.h"
-
-#include <stdio.h>
 
 bool sv_output_flush(sv_output *output) {
     if (!output->failed && output->used > 0) {
@@ -49,22 +46,10 @@ void sv_output_number(sv_output *output, double value) {
 }
 
 void sv_output_json_string(sv_output *output, const char *text) {
-    const char *end = text + strlen(text);
     sv_output_text(output, "\"");
-    while (text < end) {
-        size_t size = sv_utf8_character_size(span_between(text, end));
-        unsigned char first = (unsigned char)*text;
-        if (size == 0 || first < ' ') {
-            char escape[8];
-            snprintf(escape, sizeof escape, "\\u%04x",
-                     size == 0 ? SV_REPLACEMENT_CHARACTER : first);
-            sv_output_text(output, escape);
-            text++;
-        } else {
-            sv_output_text(output, first == '"' || first == '\\' ? "\\" : "");
-            sv_output_bytes(output, text, size);
-            text += size;
-        }
+    for (sv_span rest = span_of(text); rest.size > 0;) {
+        char escaped[256];
+        sv_output_bytes(output, escaped, sv_json_escape(&rest, escaped, sizeof escaped));
     }
     sv_output_text(output, "\"");
 }

@@ -1,5 +1,5 @@
-/* libselvage-io: exact numbers as text, and strict JSON read in place, without a tree.
- * Nothing here allocates or depends on the locale. */
+/* libselvage-io: exact numbers as text, JSON strings, and strict JSON read in place, without a
+ * tree. Nothing here allocates or depends on the locale. */
 #ifndef SELVAGE_TEXT_H
 #define SELVAGE_TEXT_H
 
@@ -24,6 +24,14 @@ SV_API size_t sv_double_from_text(sv_span text, double *value);
 
 /* The length of the longest prefix that is valid UTF-8. */
 SV_API size_t sv_utf8_valid_prefix(sv_span text);
+
+/* The most bytes that one character takes in a JSON string. */
+#define SV_JSON_ESCAPE_SIZE 6
+
+/* Writes the start of `text` as the inside of a JSON string, with no quotes or terminator, moves
+ * `text` past what it took, and returns the bytes written. Call it until `text` is empty.
+ * `capacity` is at least SV_JSON_ESCAPE_SIZE. Bytes that are not UTF-8 become U+FFFD. */
+SV_API size_t sv_json_escape(sv_span *text, char *escaped, size_t capacity);
 
 /* SV_MALFORMED_JSON, with line and offset, unless `text` is one RFC 8259 value in valid UTF-8,
  * nested at most `max_depth` (itself at most 512) deep. On success `value` is `text` without the

@@ -108,7 +108,23 @@ START_TEST(utf8_is_valid_up_to_the_first_bad_sequence) {
 }
 END_TEST
 
+START_TEST(escaping_gives_the_same_text_in_pieces_of_any_size) {
+    static const char text[] = "a\"\\\n\0\x7F/ß🧵\xFF\xE2\x82";
+    for (size_t capacity = SV_JSON_ESCAPE_SIZE; capacity < 64; capacity++) {
+        char escaped[128] = {0};
+        size_t size = 0;
+        for (sv_span rest = {text, sizeof text - 1}; rest.size > 0;) {
+            size_t written = sv_json_escape(&rest, escaped + size, capacity);
+            ck_assert(written > 0 && written <= capacity);
+            size += written;
+        }
+        ck_assert_str_eq(escaped, "a\\\"\\\\\\u000a\\u0000\\u007f/ß🧵\\ufffd\\ufffd\\ufffd");
+    }
+}
+END_TEST
+
 void add_tests(TCase *tests) {
+    tcase_add_test(tests, escaping_gives_the_same_text_in_pieces_of_any_size);
     tcase_add_test(tests, valid_json_passes);
     tcase_add_test(tests, anything_else_is_malformed);
     tcase_add_test(tests, a_fault_has_its_line_and_offset);
