@@ -2,9 +2,9 @@
 #include "formats/formats.h"
 #include "formats/json/json_value.h"
 #include "formats/json/three.h"
+#include "formats/text/ascii.h"
 #include "formats/text/encoding.h"
 #include "formats/text/json_scan.h"
-#include "formats/text/text_position.h"
 
 #include <inttypes.h>
 

@@ -2,7 +2,6 @@
 
 #include "formats/text/encoding.h"
 #include "formats/text/json_scan.h"
-#include "formats/text/utf8.h"
 
 #include <math.h>
 

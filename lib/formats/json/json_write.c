@@ -1,8 +1,54 @@
 /* The JSON export, in the nested form. */
 #include "formats/formats.h"
-#include "formats/write/vertex_uvs.h"
+#include "geometry/base/fail.h"
+
+#include <selvage/mesh.h>
 
 #include <stdlib.h>
+#include <string.h>
+
+static sv_vec2 corner_uv(const sv_mesh_data *data, uint32_t triangle, int corner) {
+    const sv_triangle *indices = data->uv_triangles != NULL ? data->uv_triangles : data->triangles;
+    return data->uvs[indices[triangle].v[corner]];
+}
+
+static bool corners_agree(const sv_mesh_data *data, const sv_vec2 *uvs) {
+    for (uint32_t i = 0; i < data->triangle_count; i++) {
+        for (int k = 0; k < 3; k++) {
+            sv_vec2 of_corner = corner_uv(data, i, k);
+            sv_vec2 of_vertex = uvs[data->triangles[i].v[k]];
+            if (of_corner.x != of_vertex.x || of_corner.y != of_vertex.y) {
+                return false;
+            }
+        }
+    }
+    return true;
+}
+
+/* Sets `uvs` to a malloc'ed UV for each vertex, or to NULL when some vertex has several. A vertex
+ * without one gets (0, 0). The mesh must have UVs. */
+static sv_status find_vertex_uvs(const sv_mesh_data *data, sv_vec2 **uvs, sv_error *error) {
+    sv_vec2 *found = calloc(data->vertex_count, sizeof *found);
+    if (found == NULL) {
+        return sv_fail_out_of_memory(error);
+    }
+    if (data->uv_triangles == NULL) {
+        memcpy(found, data->uvs, data->vertex_count * sizeof *found);
+        *uvs = found;
+        return SV_OK;
+    }
+    for (uint32_t i = 0; i < data->triangle_count; i++) {
+        for (int k = 0; k < 3; k++) {
+            found[data->triangles[i].v[k]] = corner_uv(data, i, k);
+        }
+    }
+    if (!corners_agree(data, found)) {
+        free(found);
+        found = NULL;
+    }
+    *uvs = found;
+    return SV_OK;
+}
 
 static void write_item(sv_output *output, bool is_first, const double *numbers, size_t count) {
     sv_output_text(output, is_first ? "[" : ",[");
@@ -36,7 +82,7 @@ static void write_corner_uvs(const sv_mesh_data *data, sv_output *output) {
     sv_output_text(output, ",\"corner_uv\":[");
     for (uint32_t i = 0; i < data->triangle_count && !output->failed; i++) {
         for (int k = 0; k < 3; k++) {
-            sv_vec2 uv = sv_corner_uv(data, i, k);
+            sv_vec2 uv = corner_uv(data, i, k);
             write_item(output, i == 0 && k == 0, (double[]){uv.x, uv.y}, 2);
         }
     }
@@ -59,7 +105,7 @@ static void write_parts(const sv_mesh_data *data, sv_output *output) {
 
 sv_status sv_json_write(const sv_mesh_data *data, sv_output *output, sv_error *error) {
     sv_vec2 *vertex_uvs = NULL;
-    sv_status status = data->uvs != NULL ? sv_vertex_uvs(data, &vertex_uvs, error) : SV_OK;
+    sv_status status = data->uvs != NULL ? find_vertex_uvs(data, &vertex_uvs, error) : SV_OK;
     if (status != SV_OK) {
         return status;
     }

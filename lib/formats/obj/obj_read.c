@@ -1,11 +1,119 @@
-/* Wavefront OBJ: v, vt, f, g and o. Every other statement is skipped. */
+/* Wavefront OBJ: v, vt, f, g and o. Every other statement is skipped.
+ *
+ * Nearly all lines are plain: vertices, UVs, and small faces of what is already known, with single
+ * spaces. A fast path reads those, and saves a third of the reading time. It reports no errors, and
+ * leaves any other line whole to the general reader, which knows all the rules. */
 #include "formats/formats.h"
-#include "formats/obj/obj_plain.h"
+#include "formats/read/builder.h"
 #include "formats/text/encoding.h"
 #include "formats/text/scanner.h"
-#include "formats/text/utf8.h"
 
 #include <inttypes.h>
+#include <math.h>
+
+/* The fast path. Its functions return where they stopped, or NULL for what is not plain. */
+
+enum {
+    MOST_CORNERS = 4,
+    MOST_INDEX_DIGITS = 8,
+    /* With this much text ahead, no face needs to look out for the end. */
+    LOOKAHEAD = 4 + MOST_CORNERS * 3 * (1 + MOST_INDEX_DIGITS),
+};
+
+/* Some exporters put a space after every word. */
+static inline const char *find_line_end(const char *at, const char *end) {
+    at += *at == ' ' && end - at > 1;
+    return text_is_line_end(*at) ? at : NULL;
+}
+
+static inline const char *read_numbers(const char *at, const char *end, double *values, int count) {
+    for (int i = 0; i < count; i++) {
+        size_t size = *at == ' ' ? sv_double_from_text(span_between(at + 1, end), &values[i]) : 0;
+        at += 1 + size;
+        if (size == 0 || at == end || !isfinite(values[i])) {
+            return NULL;
+        }
+    }
+    return find_line_end(at, end);
+}
+
+/* Gives SV_NONE for 0, and so for no digits. */
+static inline const char *read_index(const char *at, uint32_t *index) {
+    uint32_t written = 0;
+    for (int i = 0; i < MOST_INDEX_DIGITS && ascii_is_digit(*at); i++) {
+        written = written * 10 + (uint32_t)(*at++ - '0');
+    }
+    *index = written - 1;
+    return at;
+}
+
+static inline const char *read_plain_corner(const char *at, const sv_mesh_data *data,
+                                            sv_corner *corner) {
+    at = read_index(at, &corner->vertex);
+    corner->uv = SV_NONE;
+    if (*at == '/') {
+        at = read_index(at + 1, &corner->uv);
+        if (corner->uv != SV_NONE && corner->uv >= data->uv_count) {
+            return NULL;
+        }
+        uint32_t normal = 0;
+        at = *at == '/' ? read_index(at + 1, &normal) : at;
+    }
+    return corner->vertex < data->vertex_count ? at : NULL;
+}
+
+static const char *add_plain_face(const char *at, const char *end, sv_builder *builder,
+                                  sv_status *status) {
+    sv_corner corners[MOST_CORNERS];
+    uint32_t count = 0;
+    while (at != NULL && at[0] == ' ' && ascii_is_digit(at[1]) && count < MOST_CORNERS) {
+        at = read_plain_corner(at + 1, &builder->data, &corners[count++]);
+    }
+    at = at != NULL && count >= 3 ? find_line_end(at, end) : NULL;
+    if (at != NULL) {
+        *status = sv_builder_add_polygon(builder, corners, count);
+    }
+    return at;
+}
+
+static const char *add_plain_line(const char *at, const char *end, sv_builder *builder,
+                                  sv_status *status) {
+    double values[3];
+    if (at[0] == 'f') {
+        return add_plain_face(at + 1, end, builder, status);
+    }
+    if (at[0] == 'v' && at[1] == 't') {
+        at = read_numbers(at + 2, end, values, 2);
+        if (at != NULL) {
+            *status = sv_builder_add_uv(builder, (sv_vec2){values[0], values[1]});
+        }
+        return at;
+    }
+    at = at[0] == 'v' ? read_numbers(at + 1, end, values, 3) : NULL;
+    if (at != NULL) {
+        *status = sv_builder_add_vertex(builder, (sv_vec3){values[0], values[1], values[2]});
+    }
+    return at;
+}
+
+/* Adds lines from the scanner's place, and stops at the start of the first that is not plain, or
+ * that the builder fails on. */
+static sv_status read_plain_lines(sv_scanner *scanner, sv_builder *builder) {
+    const char *at = scanner->at;
+    const char *end = scanner->end;
+    sv_status status = SV_OK;
+    while (end - at >= LOOKAHEAD) {
+        const char *line_end = add_plain_line(at, end, builder, &status);
+        if (line_end == NULL || status != SV_OK) {
+            break;
+        }
+        at = text_skip_line_break(line_end, end);
+    }
+    scanner->at = at;
+    return status;
+}
+
+/* The general reader. */
 
 typedef struct part_name {
     char text[SV_MAX_NAME_SIZE + SV_UTF8_MAX_SIZE]; /* the builder cuts it between characters */
@@ -239,7 +347,7 @@ static sv_status read_statements(obj_reader *obj) {
         sv_status status = read_statement(obj, sv_scan_word(&obj->scanner));
         if (status == SV_OK) {
             sv_scan_skip_line(&obj->scanner);
-            status = sv_obj_read_plain_lines(&obj->scanner, obj->builder);
+            status = read_plain_lines(&obj->scanner, obj->builder);
             start = obj->scanner.at;
         }
         if (status == SV_TOO_LARGE) {
@@ -277,4 +385,73 @@ sv_status sv_obj_read(sv_source *source, sv_builder *builder) {
     sv_builder_clear(builder);
     obj = start_reader(source, builder, vertex_total, uv_total);
     return read_statements(&obj);
+}
+
+/* Detection. OBJ has no signature, so it is told by its first statement of geometry. */
+
+enum {
+    MAX_UNKNOWN_LINES = 100
+};
+
+static bool is_one_of(sv_span word, const char *const *keywords) {
+    for (; *keywords != NULL; keywords++) {
+        if (span_is_keyword(word, *keywords)) {
+            return true;
+        }
+    }
+    return false;
+}
+
+/* Loose, so that the reader gets to say what is wrong with a bad number. */
+static bool resembles_number(sv_span word) {
+    static const char *const not_finite[] = {"nan", "-nan", "inf", "-inf", "infinity", NULL};
+    double value;
+    return sv_double_from_text(word, &value) > 0 || is_one_of(word, not_finite);
+}
+
+/* After lines that might be prose, one number is not enough to go by. */
+static bool has_numbers(sv_scanner scanner, bool after_unknown_lines) {
+    int count = 0;
+    for (int i = 0; i < 3; i++) {
+        count += resembles_number(sv_scan_word(&scanner));
+    }
+    return count >= 2 || (count == 1 && !after_unknown_lines && !sv_scan_has_word(&scanner));
+}
+
+static bool holds_binary(sv_span line) {
+    for (size_t i = 0; i < line.size; i++) {
+        unsigned char byte = (unsigned char)line.start[i];
+        if (byte < '\t' || (byte > '\r' && byte < ' ')) {
+            return true;
+        }
+    }
+    return false;
+}
+
+bool sv_obj_detect(const sv_source *source) {
+    static const char *const geometry[] = {"v", "vt", "vn", "f", NULL};
+    static const char *const materials[] = {"mtllib", "usemtl", NULL};
+    static const char *const grouping[] = {"o", "g", "s", NULL};
+    sv_scanner scanner = sv_scanner_start(source);
+    scanner.hash_comments = true;
+    scanner.continuations = true;
+    int unknown_lines = 0;
+    bool names_materials = false;
+    while (unknown_lines <= MAX_UNKNOWN_LINES && sv_scan_line(&scanner)) {
+        sv_span keyword = sv_scan_word(&scanner);
+        if (is_one_of(keyword, geometry) && has_numbers(scanner, unknown_lines > 0)) {
+            return true;
+        }
+        sv_scan_skip_line(&scanner);
+        if (is_one_of(keyword, materials)) {
+            names_materials = true;
+        } else if (!is_one_of(keyword, grouping)) {
+            if (holds_binary(span_between(keyword.start, scanner.at))) {
+                return false;
+            }
+            unknown_lines++;
+        }
+    }
+    /* The export of an empty scene. */
+    return names_materials && unknown_lines == 0;
 }

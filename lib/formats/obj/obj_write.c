@@ -1,7 +1,7 @@
 /* The OBJ export: exact numbers, the mesh's own vertex numbers, and a group for each part. */
 #include "formats/formats.h"
 #include "formats/text/ascii.h"
-#include "formats/text/utf8.h"
+#include "formats/text/encoding.h"
 #include "formats/write/runs.h"
 
 /* OBJ has no escapes, and readers differ on what ends a line. */

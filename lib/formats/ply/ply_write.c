@@ -1,6 +1,6 @@
 /* The PLY export: binary, in doubles. The format has no place for parts. */
 #include "formats/formats.h"
-#include "formats/write/output_binary.h"
+#include "formats/write/output.h"
 #include "formats/write/split.h"
 
 static void write_header(const sv_split *split, sv_output *output) {

@@ -1,5 +1,4 @@
-#include "formats/read/back_faces.h"
-
+/* Finds the front of a back face in a hash table of the polygons so far, keyed by position. */
 #include "formats/read/triangulate.h"
 #include "geometry/analysis/weld.h"
 

@@ -1,7 +1,7 @@
 /* The STL export: binary. The format has no place for UVs or parts. */
 #include "formats/formats.h"
 #include "formats/write/float32.h"
-#include "formats/write/output_binary.h"
+#include "formats/write/output.h"
 #include "geometry/base/vector.h"
 
 static void write_facet(const sv_mesh_data *data, sv_triangle triangle, sv_output *output) {

@@ -1,8 +1,29 @@
-/* Text in the encodings that editors and exporters use, turned into UTF-8. */
+/* UTF-8, and text in the other encodings that editors and exporters use, turned into it. */
 #ifndef SELVAGE_ENCODING_H
 #define SELVAGE_ENCODING_H
 
 #include <selvage/text.h>
+
+#define SV_UTF8_MAX_SIZE 4
+#define SV_REPLACEMENT_CHARACTER 0xFFFDU
+
+/* The bytes of the valid character that the non-empty `text` starts with, or 0. */
+size_t sv_utf8_character_size(sv_span text);
+
+/* Writes a Unicode scalar value, and returns its bytes. */
+size_t sv_utf8_encode(uint32_t character, char text[SV_UTF8_MAX_SIZE]);
+
+static inline bool utf16_is_high_surrogate(uint32_t unit) {
+    return unit >= 0xD800 && unit <= 0xDBFF;
+}
+
+static inline bool utf16_is_low_surrogate(uint32_t unit) {
+    return unit >= 0xDC00 && unit <= 0xDFFF;
+}
+
+static inline uint32_t utf16_join(uint32_t high, uint32_t low) {
+    return 0x10000 + ((high - 0xD800) << 10) + (low - 0xDC00);
+}
 
 typedef struct sv_encoding {
     unsigned unit_size; /* 1 for UTF-8 or a code page, 2 for UTF-16, 4 for UTF-32 */

@@ -6,8 +6,8 @@
 #ifndef SELVAGE_SCANNER_H
 #define SELVAGE_SCANNER_H
 
+#include "formats/text/ascii.h"
 #include "formats/text/source.h"
-#include "formats/text/text_position.h"
 
 typedef struct sv_scanner {
     const sv_source *source;

@@ -1,7 +1,7 @@
 #include "formats/text/source.h"
 
+#include "formats/text/ascii.h"
 #include "formats/text/encoding.h"
-#include "formats/text/text_position.h"
 
 #include <stdarg.h>
 #include <stdio.h>

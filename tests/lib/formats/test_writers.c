@@ -1,5 +1,4 @@
 /* The OBJ, PLY, STL and GLB exports. */
-#include "formats/gltf/glb_layout.h"
 #include "support/mesh_files.h"
 #include "support/shapes.h"
 #include "support/suite.h"
@@ -118,7 +117,7 @@ END_TEST
 
 START_TEST(a_vertex_number_beyond_a_float_is_a_pair) {
     /* Only two pages of these vertices are ever touched. */
-    uint32_t last = SV_GLB_INDEX_BASE + 1;
+    uint32_t last = (1U << 24) + 1; /* the first whole number that a float cannot hold */
     sv_triangle triangles[] = {{{0, 1, 2}}, {{0, 1, last}}};
     sv_mesh_data data = {.vertices = must_allocate(last + 1, sizeof(sv_vec3)),
                          .vertex_count = last + 1,
