@@ -1,7 +1,5 @@
 /* The table of formats, and the public functions that go through it. */
-#include "formats/formats.h"
-
-#include "formats/read/foreign.h"
+#include "formats/codec/codec.h"
 #include "formats/text/ascii.h"
 #include "geometry/base/fail.h"
 

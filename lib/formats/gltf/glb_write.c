@@ -1,5 +1,5 @@
 /* The GLB export. One layout tells both the JSON and the binary chunk where things lie. */
-#include "formats/formats.h"
+#include "formats/codec/codec.h"
 #include "formats/write/float32.h"
 #include "formats/write/output.h"
 #include "formats/write/split.h"

@@ -1,5 +1,5 @@
 /* glTF 2.0 as JSON text, and in its binary container GLB. */
-#include "formats/formats.h"
+#include "formats/codec/codec.h"
 
 #include "formats/gltf/gltf_mesh.h"
 #include "formats/text/json_scan.h"

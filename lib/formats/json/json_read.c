@@ -1,5 +1,5 @@
 /* Plain JSON: {"vertices", "triangles", "uv" or "corner_uv", "parts"}. */
-#include "formats/formats.h"
+#include "formats/codec/codec.h"
 #include "formats/json/json_value.h"
 #include "formats/json/three.h"
 #include "formats/text/ascii.h"
@@ -187,7 +187,7 @@ static sv_status read_parts(const json_reader *json) {
     return status;
 }
 
-/* That format's "faces" mixes bit masks with indices, which could pass for triangles. */
+/* That format's "faces" mixes bit masks with indices, which could be mistaken for triangles. */
 static bool is_retired_three_geometry(const json_reader *json) {
     static const char *const names[] = {"formatVersion", "type"};
     sv_span members[2];

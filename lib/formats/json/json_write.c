@@ -1,5 +1,5 @@
 /* The JSON export, in the nested form. */
-#include "formats/formats.h"
+#include "formats/codec/codec.h"
 #include "geometry/base/fail.h"
 
 #include <selvage/mesh.h>

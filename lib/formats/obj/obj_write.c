@@ -1,5 +1,5 @@
 /* The OBJ export: exact numbers, the mesh's own vertex numbers, and a group for each part. */
-#include "formats/formats.h"
+#include "formats/codec/codec.h"
 #include "formats/text/ascii.h"
 #include "formats/text/encoding.h"
 #include "formats/write/runs.h"

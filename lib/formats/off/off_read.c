@@ -1,5 +1,5 @@
 /* OFF as the Geomview manual has it: [ST][C][N][4][n]OFF, counts, vertices, faces. */
-#include "formats/formats.h"
+#include "formats/codec/codec.h"
 #include "formats/read/records.h"
 #include "geometry/base/fail.h"
 

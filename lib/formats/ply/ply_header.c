@@ -1,7 +1,7 @@
 /* The header of Greg Turk's "The PLY Polygon File Format" (1994), as exporters write it. */
 #include "formats/ply/ply_header.h"
 
-#include "formats/formats.h"
+#include "formats/codec/codec.h"
 
 typedef struct header_reader {
     sv_scanner scanner;

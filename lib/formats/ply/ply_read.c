@@ -1,5 +1,5 @@
 /* The body of a PLY file: vertices, faces and triangle strips. Other elements are skipped. */
-#include "formats/formats.h"
+#include "formats/codec/codec.h"
 #include "formats/ply/ply_header.h"
 
 typedef struct ply_reader {

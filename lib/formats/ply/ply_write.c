@@ -1,5 +1,5 @@
 /* The PLY export: binary, in doubles. The format has no place for parts. */
-#include "formats/formats.h"
+#include "formats/codec/codec.h"
 #include "formats/write/output.h"
 #include "formats/write/split.h"
 

@@ -1,5 +1,5 @@
 /* Both forms of STL. The word "solid" does not tell them apart: binary headers have it too. */
-#include "formats/formats.h"
+#include "formats/codec/codec.h"
 #include "formats/text/encoding.h"
 #include "formats/text/scanner.h"
 #include "geometry/base/fail.h"

@@ -1,5 +1,5 @@
 /* The STL export: binary. The format has no place for UVs or parts. */
-#include "formats/formats.h"
+#include "formats/codec/codec.h"
 #include "formats/write/float32.h"
 #include "formats/write/output.h"
 #include "geometry/base/vector.h"

@@ -8,7 +8,7 @@
 
 typedef struct seam_corner {
     sv_vec2 uv;
-    sv_corner source;
+    sv_split_vertex source;
     uint32_t *index; /* where its copy's number goes */
 } seam_corner;
 
@@ -34,7 +34,8 @@ static int compare_seam_corners(const void *left, const void *right) {
 static void add_vertex(splitter *work, uint32_t vertex) {
     sv_split *split = work->split;
     bool has_own_uv = split->data->uvs != NULL && split->data->uv_triangles == NULL;
-    split->vertices[split->vertex_count++] = (sv_corner){vertex, has_own_uv ? vertex : SV_NONE};
+    split->vertices[split->vertex_count++] =
+        (sv_split_vertex){vertex, has_own_uv ? vertex : SV_NONE};
     work->latest[vertex] = split->vertex_count;
 }
 
@@ -51,7 +52,7 @@ static void place_corner(splitter *work, const sv_piece *piece, uint32_t triangl
     if (data->uv_triangles == NULL) {
         return;
     }
-    sv_corner source = {vertex, data->uv_triangles[triangle].v[corner]};
+    sv_split_vertex source = {vertex, data->uv_triangles[triangle].v[corner]};
     if (split->vertices[place].uv == SV_NONE) {
         split->vertices[place] = source;
     }

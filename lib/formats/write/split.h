@@ -2,7 +2,6 @@
 #ifndef SELVAGE_SPLIT_H
 #define SELVAGE_SPLIT_H
 
-#include "formats/read/builder.h"
 #include "formats/write/runs.h"
 
 /* A run of triangles, with vertices of its own. */
@@ -12,9 +11,15 @@ typedef struct sv_piece {
     uint32_t vertex_count;
 } sv_piece;
 
+/* The mesh's vertex and UV that an exported vertex stands for. */
+typedef struct sv_split_vertex {
+    uint32_t vertex;
+    uint32_t uv; /* or SV_NONE */
+} sv_split_vertex;
+
 typedef struct sv_split {
     const sv_mesh_data *data;
-    sv_corner *vertices;    /* the mesh's vertex and UV that each stands for */
+    sv_split_vertex *vertices;
     sv_triangle *triangles; /* in the mesh's order; they count from their piece's first vertex */
     sv_piece *pieces;
     uint32_t vertex_count;

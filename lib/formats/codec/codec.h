@@ -1,7 +1,10 @@
 /* What each format gives the table in formats.c. To add one: a value of sv_format, its functions
- * here, and a row there. */
-#ifndef SELVAGE_FORMATS_H
-#define SELVAGE_FORMATS_H
+ * here, and a row there.
+ *
+ * A folder includes only those before it: text; read and write; codec; json, obj, off, ply and
+ * stl; gltf; and last formats.c. */
+#ifndef SELVAGE_CODEC_H
+#define SELVAGE_CODEC_H
 
 #include "formats/read/builder.h"
 #include "formats/text/source.h"
@@ -15,6 +18,10 @@ typedef sv_status sv_reader(sv_source *source, sv_builder *builder);
 
 /* Writes valid mesh data. The caller flushes `output`, and reports a sink that refused. */
 typedef sv_status sv_writer(const sv_mesh_data *data, sv_output *output, sv_error *error);
+
+/* SV_UNKNOWN_FORMAT for a well-known kind of file that cannot be read, saying what it is and what
+ * to send instead. SV_OK for any other. */
+sv_status sv_refuse_foreign(const sv_source *source);
 
 sv_detector sv_json_detect;
 sv_reader sv_json_read;

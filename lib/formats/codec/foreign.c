@@ -1,5 +1,5 @@
-#include "formats/read/foreign.h"
-
+/* Well-known files that cannot be read, refused by name. */
+#include "formats/codec/codec.h"
 #include "formats/text/scanner.h"
 #include "geometry/base/fail.h"
 
@@ -12,7 +12,7 @@ typedef struct foreign_format {
     sv_span signature;
     const char *clue; /* must also stand near the start, unless NULL */
     const char *name;
-    const char *mend;
+    const char *fix;
 } foreign_format;
 
 #define BYTES(literal)                                                                             \
@@ -117,9 +117,9 @@ static bool matches(const foreign_format *format, sv_span content) {
     return format->clue == NULL;
 }
 
-static sv_status refuse(const sv_source *source, const char *name, const char *mend) {
+static sv_status refuse(const sv_source *source, const char *name, const char *fix) {
     return SV_FAIL(source->error, SV_UNKNOWN_FORMAT, "this is %s, which cannot be read; %s", name,
-                   mend);
+                   fix);
 }
 
 sv_status sv_refuse_foreign(const sv_source *source) {
@@ -128,7 +128,7 @@ sv_status sv_refuse_foreign(const sv_source *source) {
     sv_span text = span_between(scanner.at, scanner.end);
     for (size_t i = 0; i < sizeof FOREIGN / sizeof *FOREIGN; i++) {
         if (matches(&FOREIGN[i], source->bytes) || matches(&FOREIGN[i], text)) {
-            return refuse(source, FOREIGN[i].name, FOREIGN[i].mend);
+            return refuse(source, FOREIGN[i].name, FOREIGN[i].fix);
         }
     }
     return is_3ds(source->bytes) ? refuse(source, "a 3DS file", EXPORT) : SV_OK;
