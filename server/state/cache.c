@@ -149,14 +149,14 @@ static void unlist_node(cache *cache, node *removed) {
     cache->bytes -= removed->bytes;
 }
 
-/* Adds what it evicts to `doomed`. */
-static void evict(cache *cache, node **doomed) {
+/* Adds what it evicts to `evicted`. */
+static void evict(cache *cache, node **evicted) {
     node *oldest = cache->by_recency;
     while (cache->bytes > cache->options.max_bytes && oldest != NULL && oldest->next != NULL) {
         node *next = oldest->next;
         if (oldest->references == 0) {
             unlist_node(cache, oldest);
-            LL_PREPEND(*doomed, oldest);
+            LL_PREPEND(*evicted, oldest);
             cache->evictions++;
         }
         oldest = next;
@@ -191,31 +191,31 @@ cache_entry *cache_find_or_add(cache *cache, task *task, const char *id) {
 
 void cache_release(cache *cache, cache_entry *entry) {
     node *released = (node *)entry;
-    node *doomed = NULL;
+    node *evicted = NULL;
     pthread_mutex_lock(&cache->lock);
     released->references--;
     if (released->references == 0 && (released->bytes == 0 || !released->is_listed)) {
         unlist_node(cache, released);
-        LL_PREPEND(doomed, released);
+        LL_PREPEND(evicted, released);
     } else {
-        evict(cache, &doomed);
+        evict(cache, &evicted);
     }
     pthread_mutex_unlock(&cache->lock);
-    destroy_nodes(cache, doomed);
+    destroy_nodes(cache, evicted);
 }
 
 void cache_set_bytes(cache *cache, cache_entry *entry, size_t bytes) {
     node *resized = (node *)entry;
-    node *doomed = NULL;
+    node *evicted = NULL;
     size_t total = bytes > 0 ? bytes + sizeof *resized : 0;
     pthread_mutex_lock(&cache->lock);
     if (resized->is_listed) {
         cache->bytes = cache->bytes - resized->bytes + total;
     }
     resized->bytes = total;
-    evict(cache, &doomed);
+    evict(cache, &evicted);
     pthread_mutex_unlock(&cache->lock);
-    destroy_nodes(cache, doomed);
+    destroy_nodes(cache, evicted);
 }
 
 void cache_forget(cache *cache, cache_entry *entry) {

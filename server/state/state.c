@@ -32,7 +32,7 @@ static bool sweep(void *context) {
     return sweep_with(context, chunks_sweep) || sweep_with(context, stored_sessions_sweep);
 }
 
-/* Short-lived sessions are swept sooner, so that the dead never far outnumber the living. */
+/* With a short lifetime the sweep runs sooner, so that expired sessions do not pile up. */
 static int sweep_interval_seconds(int64_t session_ttl_ms) {
     int64_t ttl_seconds = session_ttl_ms > 1000 ? session_ttl_ms / 1000 : 1;
     return ttl_seconds < SWEEP_SECONDS ? (int)ttl_seconds : SWEEP_SECONDS;

@@ -45,7 +45,7 @@ static void store_edits(call *call) {
     }
 }
 
-/* A refusal may rest on a copy of the session that another daemon has outdated. */
+/* A refusal may rest on a stale copy, if another daemon has changed the session. */
 static void confirm_refusal(call *call) {
     session_discard_edits(call->session);
     task check = {.tenant = call->task->tenant, .pace = call->task->pace};

@@ -1,4 +1,4 @@
-/* Meshes, and what is found on them, as answers. `name` is as in common/json_writer.h. */
+/* Meshes, and what is found on them, as answers. `name` is as in base/json_writer.h. */
 #ifndef SERVER_MESH_JSON_H
 #define SERVER_MESH_JSON_H
 

@@ -15,7 +15,7 @@ typedef struct upload {
     sv_span file;
     sv_weld weld;
     sv_format format;
-    bool format_is_forced; /* to another than the content shows */
+    bool format_is_forced; /* to one that the content does not suggest */
 } upload;
 
 static sv_weld read_weld(call *call) {
