@@ -1,27 +1,51 @@
 #include "json/document.h"
 
 #include <cjson/cJSON.h>
+#include <pthread.h>
 #include <stdlib.h>
 #include <string.h>
 
 enum {
-    ARENA_TEXT_BYTES = 2 << 10, /* longer text seldom fits */
-    WHOLE_TREE_BYTES = 16 << 10,
-    /* A saved session at every limit has about 60,000. */
+    MAX_WHOLE_PARSE_BYTES = 16 << 10,
+    /* The largest saved session that the limits allow has about 60,000. */
     MAX_OBJECT_MEMBERS = 200000,
 };
 
+/* The node comes first, so cJSON_Delete frees the whole struct. Its type is cJSON_Raw, which
+ * cJSON's parser never produces. */
+typedef struct lazy_array {
+    cJSON node;
+    sv_span text;
+} lazy_array;
+
 typedef struct parser {
-    json_document *document;
+    fault *fault;
     size_t members;
 } parser;
+
+static cJSON *create_lazy_array(sv_span text) {
+    lazy_array *array = malloc(sizeof *array);
+    if (array == NULL) {
+        return NULL;
+    }
+    *array = (lazy_array){.node.type = cJSON_Raw, .text = text};
+    return &array->node;
+}
+
+bool json_is_lazy_array(const cJSON *node) {
+    return cJSON_IsRaw(node);
+}
+
+sv_span json_lazy_array_text(const cJSON *node) {
+    return ((const lazy_array *)node)->text;
+}
 
 static cJSON *parse_in_pieces(parser *parser, sv_span value);
 
 static bool add_member(parser *parser, cJSON *object, sv_span name_text, sv_span value_text) {
     if (++parser->members > MAX_OBJECT_MEMBERS) {
-        return FAIL(parser->document->fault, FAULT_TOO_LARGE,
-                    "the body's objects have more than %d members", MAX_OBJECT_MEMBERS);
+        return FAIL(parser->fault, FAULT_TOO_LARGE, "the body's objects have more than %d members",
+                    MAX_OBJECT_MEMBERS);
     }
     cJSON *name = cJSON_ParseWithLength(name_text.start, name_text.size);
     cJSON *value = name != NULL ? parse_in_pieces(parser, value_text) : NULL;
@@ -47,26 +71,12 @@ static cJSON *parse_object(parser *parser, sv_span text) {
     return object;
 }
 
-static cJSON *create_unread(const json_document *document, sv_span text) {
-    cJSON *node = cJSON_CreateNull();
-    if (node != NULL) {
-        node->type = cJSON_Raw;
-        node->valueint = (int)(text.start - document->text.start);
-        node->valuedouble = (double)text.size;
-    }
-    return node;
-}
-
-sv_span json_document_unread(const json_document *document, const cJSON *node) {
-    return (sv_span){document->text.start + node->valueint, (size_t)node->valuedouble};
-}
-
 static cJSON *parse_in_pieces(parser *parser, sv_span value) {
     if (*value.start == '{') {
         return parse_object(parser, value);
     }
     if (*value.start == '[') {
-        return create_unread(parser->document, value);
+        return create_lazy_array(value);
     }
     double number = 0;
     if (sv_double_from_text(value, &number) > 0) {
@@ -77,12 +87,13 @@ static cJSON *parse_in_pieces(parser *parser, sv_span value) {
 
 cJSON *json_document_parse(json_document *document, sv_span value) {
     cJSON *node = NULL;
-    if (value.size <= WHOLE_TREE_BYTES && (*value.start == '{' || *value.start == '[')) {
+    if (value.size <= MAX_WHOLE_PARSE_BYTES && (*value.start == '{' || *value.start == '[')) {
         node = cJSON_ParseWithLength(value.start, value.size);
     }
-    /* Also when cJSON gave up, as it does on a number of 64 characters. */
+    /* This also covers a number of 64 characters or more, which is valid but which cJSON refuses.
+     */
     if (node == NULL) {
-        parser parser = {document, 0};
+        parser parser = {document->fault, 0};
         node = parse_in_pieces(&parser, value);
     }
     if (node == NULL) {
@@ -91,33 +102,38 @@ cJSON *json_document_parse(json_document *document, sv_span value) {
     return node;
 }
 
-/* cJSON cuts a string short at \u0000. No field takes any control character, so \u0001 in its
- * place gets the same refusal, and with the right pointer. */
-static bool replace_nul_escapes(json_document *document) {
+/* cJSON truncates a string at \u0000, so that escape becomes \u0001 in a copy of the text. No
+ * field accepts either character, so the request is refused, with a pointer to the field. */
+static bool replace_nul_escapes(json_document *document, sv_span *text) {
     static const char ESCAPE[] = "\\u0000";
     const size_t length = sizeof ESCAPE - 1;
-    size_t size = document->text.size;
-    if (memchr(document->text.start, '\\', size) == NULL ||
-        memmem(document->text.start, size, ESCAPE, length) == NULL) {
+    if (memmem(text->start, text->size, ESCAPE, length) == NULL) {
         return true;
     }
-    char *text = malloc(size);
-    if (text == NULL) {
+    char *copy = malloc(text->size);
+    if (copy == NULL) {
         return fail_out_of_memory(document->fault);
     }
-    memcpy(text, document->text.start, size);
-    for (size_t i = 0; i + length <= size; i += text[i] == '\\' ? 2 : 1) {
-        if (memcmp(text + i, ESCAPE, length) == 0) {
-            text[i + length - 1] = '1';
+    memcpy(copy, text->start, text->size);
+    for (size_t i = 0; i + length <= text->size; i += copy[i] == '\\' ? 2 : 1) {
+        if (memcmp(copy + i, ESCAPE, length) == 0) {
+            copy[i + length - 1] = '1';
         }
     }
-    document->own_text = text;
-    document->text.start = text;
+    document->body_copy = copy;
+    text->start = copy;
     return true;
 }
 
-bool json_document_open(json_document *document, sv_span body, json_arena *arena, fault *fault) {
-    json_arena_prepare();
+/* The linker's wrapping of malloc does not reach into cJSON's shared library. These hooks bring
+ * its allocations under the memory budget. */
+static void set_allocation_hooks(void) {
+    cJSON_InitHooks(&(cJSON_Hooks){malloc, free});
+}
+
+bool json_document_open(json_document *document, sv_span body, fault *fault) {
+    static pthread_once_t once = PTHREAD_ONCE_INIT;
+    pthread_once(&once, set_allocation_hooks);
     *document = (json_document){.fault = fault};
     if (body.size == 0) {
         return FAIL(fault, FAULT_MALFORMED_JSON, "the body is empty; send a JSON object");
@@ -125,25 +141,18 @@ bool json_document_open(json_document *document, sv_span body, json_arena *arena
     if (body.size >= 3 && memcmp(body.start, "\xEF\xBB\xBF", 3) == 0) {
         body = (sv_span){body.start + 3, body.size - 3};
     }
+    sv_span text;
     sv_error error;
-    sv_status status = sv_json_validate(body, MAX_JSON_DEPTH, &document->text, &error);
-    if (!library_succeeded(fault, status, &error) || !replace_nul_escapes(document)) {
+    sv_status status = sv_json_validate(body, MAX_JSON_DEPTH, &text, &error);
+    if (!library_succeeded(fault, status, &error) || !replace_nul_escapes(document, &text)) {
         return false;
     }
-    if (document->text.size <= ARENA_TEXT_BYTES && *document->text.start == '{') {
-        document->root = json_arena_parse(arena, document->text);
-        document->root_is_in_arena = document->root != NULL;
-    }
-    if (document->root == NULL) {
-        document->root = json_document_parse(document, document->text);
-    }
+    document->root = json_document_parse(document, text);
     return document->root != NULL;
 }
 
 void json_document_close(json_document *document) {
-    if (!document->root_is_in_arena) {
-        cJSON_Delete(document->root);
-    }
-    free(document->own_text);
+    cJSON_Delete(document->root);
+    free(document->body_copy);
     *document = (json_document){0};
 }

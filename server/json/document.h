@@ -1,13 +1,13 @@
-/* A request's JSON, checked strictly and parsed with cJSON. Private to json/, apart from the
- * document's life.
+/* A request's JSON, validated strictly and then parsed with cJSON. Code outside json/ only opens
+ * and closes a document, and reads it through json/reader.h.
  *
- * cJSON spends 80 bytes on a value, so a large document's arrays stay text ("unread"), and are
- * parsed one element at a time. */
+ * A small value is parsed whole. But a cJSON node takes 80 bytes, so the tree of a large array
+ * would be up to 40 times the size of its text. In a large value, arrays are therefore lazy: they
+ * stay text, and the reader parses one element at a time. */
 #ifndef SERVER_JSON_DOCUMENT_H
 #define SERVER_JSON_DOCUMENT_H
 
 #include "base/fault.h"
-#include "json/arena.h"
 
 #include <selvage/text.h>
 
@@ -15,22 +15,22 @@
 
 typedef struct json_document {
     struct cJSON *root;
-    bool root_is_in_arena;
-    sv_span text;
-    char *own_text; /* what `text` points into, when the body had to be copied */
+    char *body_copy; /* NULL unless the body had to be edited; lazy arrays then point into it */
     fault *fault;
 } json_document;
 
-/* `body`, `arena` and `fault` must outlive the document. Close it even after a failure. */
-bool json_document_open(json_document *document, sv_span body, json_arena *arena, fault *fault);
+/* `body` and `fault` must outlive the document. Close it even after a failure. */
+bool json_document_open(json_document *document, sv_span body, fault *fault);
 
-/* Also takes a zeroed document. */
+/* Also accepts a zeroed document. */
 void json_document_close(json_document *document);
 
-/* Parses one value of the document's text. NULL, with the fault set, on failure. */
+/* Parses one value of the document's text. Returns NULL, with the fault set, on failure. */
 struct cJSON *json_document_parse(json_document *document, sv_span value);
 
-/* The text of an unread array, whose node has the type cJSON_Raw. */
-sv_span json_document_unread(const json_document *document, const struct cJSON *node);
+/* Whether the node, which may be NULL, is a lazy array. */
+bool json_is_lazy_array(const struct cJSON *node);
+
+sv_span json_lazy_array_text(const struct cJSON *node);
 
 #endif

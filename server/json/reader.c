@@ -38,7 +38,7 @@ bool json_is_object(const json_value *value) {
 }
 
 bool json_is_array(const json_value *value) {
-    return has_type(value->node, cJSON_Array) || has_type(value->node, cJSON_Raw);
+    return has_type(value->node, cJSON_Array) || json_is_lazy_array(value->node);
 }
 
 bool json_has(const json_value *object, const char *name) {
@@ -166,8 +166,8 @@ int json_keyword(const json_value *value, const char *const *names) {
 
 json_iterator json_elements(const json_value *array) {
     json_iterator iterator = {.container = array};
-    if (has_type(array->node, cJSON_Raw)) {
-        iterator.unread = sv_json_iterate(json_document_unread(array->document, array->node));
+    if (json_is_lazy_array(array->node)) {
+        iterator.lazy = sv_json_iterate(json_lazy_array_text(array->node));
     } else if (expect(array, json_is_array(array), "an array")) {
         iterator.next = array->node->child;
     }
@@ -183,12 +183,12 @@ json_iterator json_members(const json_value *object) {
 }
 
 /* The array's node owns the element being read, so leaving a loop early leaks nothing. */
-static cJSON *read_next_element(json_iterator *iterator) {
+static cJSON *parse_next_element(json_iterator *iterator) {
     cJSON *array = iterator->container->node;
     cJSON_Delete(array->child);
     array->child = NULL;
     sv_span text;
-    if (sv_json_next(&iterator->unread, NULL, &text)) {
+    if (sv_json_next(&iterator->lazy, NULL, &text)) {
         array->child = json_document_parse(iterator->container->document, text);
     }
     return array->child;
@@ -208,8 +208,8 @@ bool json_next(json_iterator *iterator, json_value *child) {
     if (json_failed(container)) {
         return false;
     }
-    bool unread = has_type(container->node, cJSON_Raw);
-    cJSON *node = unread ? read_next_element(iterator) : take_next_node(iterator);
+    bool is_lazy = json_is_lazy_array(container->node);
+    cJSON *node = is_lazy ? parse_next_element(iterator) : take_next_node(iterator);
     if (node == NULL) {
         return false;
     }
@@ -223,8 +223,8 @@ size_t json_count(const json_value *array, size_t limit) {
         return 0;
     }
     size_t count = 0;
-    if (has_type(array->node, cJSON_Raw)) {
-        for (sv_span text; sv_json_next(&iterator.unread, NULL, &text);) {
+    if (json_is_lazy_array(array->node)) {
+        for (sv_span text; sv_json_next(&iterator.lazy, NULL, &text);) {
             count++;
         }
     } else {

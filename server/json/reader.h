@@ -68,7 +68,7 @@ int json_keyword(const json_value *value, const char *const *names);
 typedef struct json_iterator {
     const json_value *container;
     struct cJSON *next;
-    sv_json_iterator unread;
+    sv_json_iterator lazy; /* used in place of `next` for a lazy array */
     size_t index;
 } json_iterator;
 

@@ -7,7 +7,6 @@
 #include <stdio.h>
 
 static json_document document;
-static json_arena arena;
 static fault failure;
 static buffer text;
 
@@ -19,7 +18,7 @@ static void tear_down(void) {
 static json_value open_span(sv_span body) {
     json_document_close(&document);
     failure.code = FAULT_NONE;
-    json_document_open(&document, body, &arena, &failure);
+    json_document_open(&document, body, &failure);
     return json_root(&document);
 }
 
@@ -134,23 +133,41 @@ START_TEST(a_large_array_is_read_one_element_at_a_time) {
 }
 END_TEST
 
-/* From a few values, which fit in the arena, to several times too many. */
-START_TEST(a_short_body_is_read_whether_or_not_it_fits_the_arena) {
-    for (size_t count = 1; count < 500; count++) {
+/* Padding takes the body over the size up to which it is parsed whole. */
+START_TEST(a_body_reads_the_same_whole_and_in_pieces) {
+    for (int padding = 0; padding <= 20000; padding += 20000) {
         text.size = 0;
-        json_begin_object(&text, NULL);
-        json_begin_array(&text, "digits");
-        for (size_t i = 0; i < count; i++) {
-            json_write_integer(&text, NULL, (int64_t)(i % 10));
+        buffer_append_text(&text, "{\"word\":\"a\\u0000b\",");
+        for (int i = 0; i < padding; i++) {
+            buffer_append_text(&text, " ");
         }
-        json_end_array(&text);
-        json_write_string(&text, "last", "word");
-        json_end_object(&text);
+        buffer_append_text(&text, "\"in\":{\"none\":[],\"point\":[0.1,9007199254740993,5e-324]}}");
         json_value root = open_span((sv_span){text.bytes, text.size});
-        ck_assert_uint_eq(json_count(JSON_AT(&root, "digits"), SIZE_MAX), count);
-        ck_assert_str_eq(json_string(JSON_AT(&root, "last")), "word");
+        json_value in = json_member(&root, "in");
+        json_value point = json_member(&in, "point");
+        ck_assert(json_is_lazy_array(point.node) == (padding > 0));
+        ck_assert_str_eq(json_string(JSON_AT(&root, "word")), "a\001b");
+        ck_assert_uint_eq(json_count(JSON_AT(&in, "none"), SIZE_MAX), 0);
+        sv_vec3 vector = json_vec3(&point);
+        ck_assert(vector.x == 0.1 && vector.y == 9007199254740992.0 && vector.z == 5e-324);
+        ck_assert_int_eq(failure.code, FAULT_NONE);
     }
-    ck_assert(!document.root_is_in_arena);
+}
+END_TEST
+
+START_TEST(a_body_with_too_many_members_is_refused) {
+    buffer_append_text(&text, "{\"a\":[]");
+    for (int members = 1; members < 200000; members++) {
+        buffer_append_text(&text, ",\"a\":0");
+    }
+    buffer_append_text(&text, "}");
+    open_span((sv_span){text.bytes, text.size});
+    ck_assert_int_eq(failure.code, FAULT_NONE);
+
+    text.size--;
+    buffer_append_text(&text, ",\"a\":0}");
+    open_span((sv_span){text.bytes, text.size});
+    ck_assert_int_eq(failure.code, FAULT_TOO_LARGE);
 }
 END_TEST
 
@@ -188,7 +205,8 @@ void add_tests(TCase *tests) {
     ADD_TABLE_TEST(tests, a_vector_in_every_form, VECTORS);
     ADD_TABLE_TEST(tests, a_transform_in_every_form, TRANSFORMS);
     tcase_add_test(tests, a_large_array_is_read_one_element_at_a_time);
-    tcase_add_test(tests, a_short_body_is_read_whether_or_not_it_fits_the_arena);
+    tcase_add_test(tests, a_body_reads_the_same_whole_and_in_pieces);
+    tcase_add_test(tests, a_body_with_too_many_members_is_refused);
     ADD_TABLE_TEST(tests, integers_and_names_of_any_length_are_written, INTEGERS);
     tcase_add_test(tests, strings_are_written_as_valid_text);
 }

@@ -19,7 +19,7 @@ static bool read_path(call *call) {
     return call->request->route->access != ACCESS_MESH || call_may_reach_mesh(call, call->id);
 }
 
-static bool read_body(call *call, json_arena *arena) {
+static bool read_body(call *call) {
     body_kind kind = call->request->route->body;
     if (kind != BODY_JSON && kind != BODY_OPTIONAL_JSON) {
         return true;
@@ -28,7 +28,7 @@ static bool read_body(call *call, json_arena *arena) {
     if (kind == BODY_OPTIONAL_JSON && text.size == 0) {
         text = (sv_span){"{}", 2};
     }
-    if (!json_document_open(&call->document, text, arena, call->fault)) {
+    if (!json_document_open(&call->document, text, call->fault)) {
         return false;
     }
     call->body = json_root(&call->document);
@@ -48,7 +48,6 @@ static void finish_answer(call *call) {
 
 void call_invoke(void *services, const request *request, task *task, response *response) {
     const cached_mesh *meshes[MAX_BORROWED_MESHES];
-    json_arena arena;
     call call = {.services = services,
                  .request = request,
                  .response = response,
@@ -57,7 +56,7 @@ void call_invoke(void *services, const request *request, task *task, response *r
                  .out = &response->body,
                  .meshes = meshes};
     response->status = 200;
-    if (read_path(&call) && read_body(&call, &arena) && request->route->handler(&call)) {
+    if (read_path(&call) && read_body(&call) && request->route->handler(&call)) {
         finish_answer(&call);
     }
     call_close_session(&call);
