@@ -1,10 +1,11 @@
 #include "base/keywords.h"
 
 #include <stdio.h>
+#include <string.h>
 
 int keywords_find(const char *const *keywords, const char *word) {
     for (int i = 0; keywords[i] != NULL; i++) {
-        if (keyword_matches(keywords[i], word)) {
+        if (strcmp(keywords[i], word) == 0) {
             return i;
         }
     }

@@ -2,21 +2,10 @@
 #ifndef SERVER_KEYWORDS_H
 #define SERVER_KEYWORDS_H
 
-#include <stdbool.h>
 #include <stddef.h>
 
 #define KEYWORDS(...) ((const char *const[]){__VA_ARGS__, NULL})
 #define NO_KEYWORDS ((const char *const[]){NULL})
-
-/* Words are short and mostly differ at once, so this beats a call to strcmp. */
-static inline bool keyword_matches(const char *keyword, const char *word) {
-    for (; *keyword == *word; keyword++, word++) {
-        if (*word == '\0') {
-            return true;
-        }
-    }
-    return false;
-}
 
 /* The word's index, or -1. */
 int keywords_find(const char *const *keywords, const char *word);

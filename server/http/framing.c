@@ -23,17 +23,12 @@ static void add_encoding(framing *framing, const char *value) {
     framing->chunked = true;
 }
 
-static inline bool is_named(const char *name, size_t length, const char *wanted) {
-    return length == strlen(wanted) && strcasecmp(name, wanted) == 0;
-}
-
 void framing_add_header(framing *framing, const char *name, const char *value) {
-    size_t length = strlen(name);
-    if (is_named(name, length, "Content-Length")) {
+    if (strcasecmp(name, "Content-Length") == 0) {
         add_length(framing, value);
-    } else if (is_named(name, length, "Transfer-Encoding")) {
+    } else if (strcasecmp(name, "Transfer-Encoding") == 0) {
         add_encoding(framing, value);
-    } else if (is_named(name, length, "Expect")) {
+    } else if (strcasecmp(name, "Expect") == 0) {
         framing->expects_continue = strcasecmp(value, "100-continue") == 0;
     }
     if (framing->has_length && framing->chunked) {

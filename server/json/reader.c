@@ -3,22 +3,12 @@
 #include <cjson/cJSON.h>
 #include <math.h>
 
-/* As cJSON_IsNumber and its kin, but without a call into the shared library. */
-static bool has_type(const cJSON *node, int types) {
-    return node != NULL && (node->type & types) != 0;
-}
-
 static json_value child_of(const json_value *parent, cJSON *node, const char *name, size_t index) {
-    return (json_value){parent->document, has_type(node, cJSON_NULL) ? NULL : node, parent, name,
-                        index};
+    return (json_value){parent->document, cJSON_IsNull(node) ? NULL : node, parent, name, index};
 }
 
 static cJSON *find_member(const json_value *object, const char *name) {
-    cJSON *node = json_is_object(object) ? object->node->child : NULL;
-    while (node != NULL && !keyword_matches(name, node->string)) {
-        node = node->next;
-    }
-    return node;
+    return json_is_object(object) ? cJSON_GetObjectItemCaseSensitive(object->node, name) : NULL;
 }
 
 json_value json_root(json_document *document) {
@@ -34,11 +24,11 @@ bool json_is_present(const json_value *value) {
 }
 
 bool json_is_object(const json_value *value) {
-    return has_type(value->node, cJSON_Object);
+    return cJSON_IsObject(value->node);
 }
 
 bool json_is_array(const json_value *value) {
-    return has_type(value->node, cJSON_Array) || json_is_lazy_array(value->node);
+    return cJSON_IsArray(value->node) || json_is_lazy_array(value->node);
 }
 
 bool json_has(const json_value *object, const char *name) {
@@ -102,7 +92,7 @@ int json_choose_member(const json_value *object, const char *const *names) {
 }
 
 double json_number(const json_value *value) {
-    if (!expect(value, has_type(value->node, cJSON_Number), "a number")) {
+    if (!expect(value, cJSON_IsNumber(value->node), "a number")) {
         return 0;
     }
     if (!isfinite(value->node->valuedouble)) {
@@ -139,24 +129,21 @@ uint32_t json_index(const json_value *value) {
 }
 
 bool json_bool_or(const json_value *value, bool fallback) {
-    if (!json_is_present(value) ||
-        !expect(value, has_type(value->node, cJSON_True | cJSON_False), "true or false")) {
+    if (!json_is_present(value) || !expect(value, cJSON_IsBool(value->node), "true or false")) {
         return fallback;
     }
-    return has_type(value->node, cJSON_True);
+    return cJSON_IsTrue(value->node);
 }
 
 const char *json_string(const json_value *value) {
-    return expect(value, has_type(value->node, cJSON_String), "a string") ? value->node->valuestring
-                                                                          : "";
+    return expect(value, cJSON_IsString(value->node), "a string") ? value->node->valuestring : "";
 }
 
 int json_keyword(const json_value *value, const char *const *names) {
     if (!json_is_present(value)) {
         return 0;
     }
-    int index =
-        has_type(value->node, cJSON_String) ? keywords_find(names, value->node->valuestring) : -1;
+    int index = cJSON_IsString(value->node) ? keywords_find(names, value->node->valuestring) : -1;
     if (index < 0) {
         json_refuse(value, "must be %s", keywords_join(names).text);
         return 0;
@@ -196,7 +183,7 @@ static cJSON *parse_next_element(json_iterator *iterator) {
 
 static cJSON *take_next_node(json_iterator *iterator) {
     cJSON *node = iterator->next;
-    while (has_type(node, cJSON_NULL) && node->string != NULL) {
+    while (cJSON_IsNull(node) && node->string != NULL) {
         node = node->next;
     }
     iterator->next = node != NULL ? node->next : NULL;

@@ -2,28 +2,23 @@
 
 #include <strings.h>
 
-/* A browser sends a dozen other headers, which their lengths tell apart quickly. */
-#define NAME(text)                                                                                 \
-    { text, sizeof(text) - 1 }
-
-static const sv_span HEADER_NAMES[HEADER_COUNT] = {
-    [HEADER_ACCEPT_ENCODING] = NAME("Accept-Encoding"),
-    [HEADER_ACCESS_CONTROL_REQUEST_HEADERS] = NAME("Access-Control-Request-Headers"),
-    [HEADER_ACCESS_CONTROL_REQUEST_METHOD] = NAME("Access-Control-Request-Method"),
-    [HEADER_AUTHORIZATION] = NAME("Authorization"),
-    [HEADER_CONTENT_ENCODING] = NAME("Content-Encoding"),
-    [HEADER_CONTENT_TYPE] = NAME("Content-Type"),
-    [HEADER_HOST] = NAME("Host"),
-    [HEADER_IF_MATCH] = NAME("If-Match"),
-    [HEADER_IF_NONE_MATCH] = NAME("If-None-Match"),
-    [HEADER_ORIGIN] = NAME("Origin"),
-    [HEADER_X_REQUEST_ID] = NAME("X-Request-Id"),
+static const char *const HEADER_NAMES[HEADER_COUNT] = {
+    [HEADER_ACCEPT_ENCODING] = "Accept-Encoding",
+    [HEADER_ACCESS_CONTROL_REQUEST_HEADERS] = "Access-Control-Request-Headers",
+    [HEADER_ACCESS_CONTROL_REQUEST_METHOD] = "Access-Control-Request-Method",
+    [HEADER_AUTHORIZATION] = "Authorization",
+    [HEADER_CONTENT_ENCODING] = "Content-Encoding",
+    [HEADER_CONTENT_TYPE] = "Content-Type",
+    [HEADER_HOST] = "Host",
+    [HEADER_IF_MATCH] = "If-Match",
+    [HEADER_IF_NONE_MATCH] = "If-None-Match",
+    [HEADER_ORIGIN] = "Origin",
+    [HEADER_X_REQUEST_ID] = "X-Request-Id",
 };
 
 void request_add_header(request *request, const char *name, const char *value) {
-    size_t length = strlen(name);
     for (size_t i = 0; i < HEADER_COUNT; i++) {
-        if (length == HEADER_NAMES[i].size && strcasecmp(name, HEADER_NAMES[i].start) == 0) {
+        if (strcasecmp(name, HEADER_NAMES[i]) == 0) {
             request->headers[i] = value;
             return;
         }

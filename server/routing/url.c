@@ -56,12 +56,7 @@ static int hex_digit_value(char digit) {
 
 bool url_decode(sv_span encoded, char *decoded, size_t size) {
     size_t length = 0;
-    if (encoded.size > 0 && encoded.size < size &&
-        memchr(encoded.start, '%', encoded.size) == NULL) {
-        length = strnlen(encoded.start, encoded.size);
-        memcpy(decoded, encoded.start, length);
-    }
-    for (size_t i = length; i < encoded.size; i++) {
+    for (size_t i = 0; i < encoded.size; i++) {
         char byte = encoded.start[i];
         if (byte == '%') {
             if (encoded.size - i < 3) {
