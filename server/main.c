@@ -3,12 +3,10 @@
 #include "base/scheduling.h"
 #include "config/config.h"
 #include "handlers/routes.h"
-#include "http/load_metrics.h"
 #include "http/server.h"
 #include "memory/allocator.h"
 #include "memory/budget.h"
 #include "telemetry/log.h"
-#include "telemetry/log_output.h"
 
 #include <ctype.h>
 #include <signal.h>
@@ -50,7 +48,7 @@ static bool serve(const config *config, listener *listener, state *state,
 
     services services = {.state = state, .max_triangles = config->max_triangles};
     services.started_at_ms = clock_wall_ms();
-    services.write_transport_metrics = load_metrics_write;
+    services.write_transport_metrics = http_server_write_metrics;
     router router = routes_create_router(&services);
     router.max_upload_bytes = config->max_upload_bytes;
     router.keys = config->keys;

@@ -1,15 +1,18 @@
 #include "http/exchange.h"
 
-#include "http/body.h"
 #include "http/framing.h"
 #include "http/reply.h"
+#include "memory/budget.h"
 #include "routing/report.h"
 
+#include <sched.h>
 #include <stdlib.h>
 
 /* Browsers and Python read no answer until they have sent the whole body, so a refused body is
  * read and dropped, up to this size. */
 #define MAX_DRAINED_BYTES (UINT64_C(1) << 30)
+
+#define BYTES_BETWEEN_YIELDS (128U << 10)
 
 typedef enum stage {
     STAGE_HEADERS,
@@ -189,6 +192,37 @@ static enum MHD_Result take_headers(exchange *exchange, const char *method) {
     return follow_verdict(exchange);
 }
 
+static bool make_room(buffer *body, claim *claim, size_t needed, uint64_t most_bytes) {
+    uint64_t capacity = needed + needed / 4;
+    capacity = capacity < most_bytes ? capacity : most_bytes;
+    if (capacity > budget_capacity()) {
+        capacity = needed;
+    }
+    char *bytes = claim_grow_body(claim, capacity) ? realloc(body->bytes, capacity) : NULL;
+    if (bytes == NULL) {
+        return false;
+    }
+    body->bytes = bytes;
+    body->capacity = capacity;
+    return true;
+}
+
+/* Claims memory as the bytes arrive, and never more than `most_bytes`, which the body must not
+ * exceed. After a failure, claim_explain gives the reason. */
+static bool append_to_body(buffer *body, claim *claim, sv_span piece, uint64_t most_bytes) {
+    size_t needed = body->size + piece.size;
+    if (needed > body->capacity && !make_room(body, claim, needed, most_bytes)) {
+        return false;
+    }
+    memcpy(body->bytes + body->size, piece.start, piece.size);
+    /* A fast sender never lets this thread sleep, so it must give others a turn by itself. */
+    if (needed / BYTES_BETWEEN_YIELDS != body->size / BYTES_BETWEEN_YIELDS) {
+        sched_yield();
+    }
+    body->size = needed;
+    return true;
+}
+
 /* No answer can be queued in mid-body, so past the bound all that is left is to hang up. */
 static enum MHD_Result take_piece(exchange *exchange, const char *piece, size_t size) {
     watch_note_bytes(exchange->watch, size);
@@ -202,7 +236,7 @@ static enum MHD_Result take_piece(exchange *exchange, const char *piece, size_t 
     }
     const framing *framing = &exchange->framing;
     uint64_t most = framing->chunked ? exchange->request.max_body_bytes : framing->length;
-    if (!body_append(&exchange->body, &exchange->claim, (sv_span){piece, size}, most)) {
+    if (!append_to_body(&exchange->body, &exchange->claim, (sv_span){piece, size}, most)) {
         refuse_for_memory(exchange);
     }
     return MHD_YES;

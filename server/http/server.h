@@ -34,6 +34,10 @@ http_server *http_server_start(listener *listener, const router *router, http_op
 /* From any thread. */
 http_load http_server_load(http_server *server);
 
+/* Writes the load and the memory budget in Prometheus's text format. `server` is an http_server;
+ * the handlers that call this do not know that type. */
+void http_server_write_metrics(void *server, buffer *out);
+
 /* Stops accepting, gives the requests in flight some seconds to finish, and frees the server.
  * A handler that is running is always waited for. */
 void http_server_stop(http_server *server);

@@ -3,6 +3,7 @@
 #define SERVER_LOG_H
 
 #include "base/buffer.h"
+#include "base/fault.h"
 
 typedef enum log_level {
     LEVEL_DEBUG,
@@ -30,5 +31,16 @@ void log_event(log_level level, const char *message, const char *name, const cha
 
 /* Likewise at LEVEL_INFO, but never left out: for what other programs wait to read. */
 void log_announce(const char *message, const char *name, const char *value);
+
+/* Starts a thread that writes the lines, so that a stalled or closed stderr delays no request.
+ * Until then, and after log_output_stop, the thread that logs a line writes it. Call this once,
+ * before any file or socket is opened, and with SIGPIPE ignored. */
+bool log_output_start(fault *fault);
+
+/* Waits up to half a second for the queued lines. Other threads must have stopped logging. */
+void log_output_stop(void);
+
+/* How many lines were lost because the queue was full or the write failed. */
+uint64_t log_output_dropped_lines(void);
 
 #endif

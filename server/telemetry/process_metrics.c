@@ -1,6 +1,6 @@
 #include "telemetry/process_metrics.h"
 
-#include "telemetry/log_output.h"
+#include "telemetry/log.h"
 #include "telemetry/metrics.h"
 
 #include <stdio.h>
