@@ -4,12 +4,12 @@
 
 #include <stdbool.h>
 
-/* Each counts a terminator. */
+/* Both sizes include the terminator. */
 #define TENANT_SIZE 65
 #define SESSION_ID_SIZE 33 /* 32 lower-case hex digits */
 
-/* Owns everything on a daemon without keys, so that a key given to it later reaches those things.
- */
+/* The tenant of a daemon without keys. A key that is later issued to this tenant can reach the data
+ * that was stored before. */
 #define DEFAULT_TENANT "default"
 
 typedef struct caller {

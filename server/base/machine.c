@@ -116,7 +116,7 @@ uint64_t machine_address_space(void) {
     return smaller(resource_limit(RLIMIT_AS), resource_limit(RLIMIT_DATA));
 }
 
-/* What is left after `taken`, but at least a quarter. */
+/* max(whole - taken, whole / 4) */
 static uint64_t rest_of(uint64_t whole, uint64_t taken) {
     return taken < whole - whole / 4 ? whole - taken : whole / 4;
 }
@@ -134,12 +134,14 @@ uint64_t machine_default_cache(uint64_t memory) {
     return smaller(memory / 4, MOST_CACHE_BYTES);
 }
 
-/* A fifth is kept for connections, sessions, the store, and the gaps between blocks. */
+/* budget = max(memory - cache_bytes - memory / 5, memory / 4)
+ *
+ * The fifth is reserved for connections, sessions, the store and heap fragmentation. */
 uint64_t machine_default_budget(uint64_t memory, uint64_t cache_bytes) {
     return rest_of(memory, cache_bytes + memory / 5);
 }
 
-/* The XDG specification has a relative path ignored. */
+/* The XDG specification says to ignore a relative path. */
 static const char *absolute_path_in(const char *variable) {
     const char *path = getenv(variable);
     return path != NULL && path[0] == '/' ? path : NULL;

@@ -20,11 +20,12 @@ unsigned machine_cpu_quota(const char *root, const char *group);
 /* The tightest memory limit of a cgroup and its ancestors, in bytes. UINT64_MAX without one. */
 uint64_t machine_memory_limit(const char *root, const char *group);
 
-/* The least of physical memory, the cgroup's limit, and what the limit on address space leaves
- * beside the program and the stacks for so many I/O threads. */
+/* The memory that the daemon may use: the least of physical memory, the cgroup's limit, and the
+ * address space that is left after the program and its threads' stacks. `threads` is the number of
+ * I/O threads. */
 uint64_t machine_memory(unsigned threads);
 
-/* The shares of that memory. */
+/* The defaults of --cache-bytes and --budget-bytes, given that memory. */
 uint64_t machine_default_cache(uint64_t memory);
 uint64_t machine_default_budget(uint64_t memory, uint64_t cache_bytes);
 

@@ -30,8 +30,8 @@ static int own_niceness(void) {
     return getpriority(PRIO_PROCESS, (id_t)gettid());
 }
 
-/* Since Linux 6.12, a thread that wakes interrupts one that has asked for longer turns. Niceness
- * alone lets the running thread finish its turn, which takes milliseconds. */
+/* Since Linux 6.12, a waking thread preempts one that has asked for a longer time slice. With
+ * niceness alone, the running thread finishes its slice, which takes milliseconds. */
 static void ask_for_slice(uint64_t slice_ns) {
     thread_attributes attributes = {
         .size = sizeof attributes,

@@ -5,10 +5,10 @@
 
 #include <stdbool.h>
 
-/* The thread runs as soon as it wakes, as do the threads that it starts. */
+/* Asks for a short time slice, so the thread runs soon after it wakes. New threads inherit this. */
 void scheduling_be_prompt(void);
 
-/* The thread gives way to any that wakes on its CPU, and its niceness rises by `niceness`. */
+/* Asks for a long time slice, so waking threads preempt this one, and adds to its niceness. */
 void scheduling_work_in_background(int niceness);
 
 bool scheduling_is_in_background(void);

@@ -221,7 +221,7 @@ static bool read_keys(config *config, const char *text, fault *fault) {
 typedef struct flag {
     const char *name;
     const char *placeholder; /* NULL for a switch, which is "true" when it stands alone */
-    const char *fallback;    /* read like any value; NULL when `help` tells the default */
+    const char *fallback;    /* parsed like any value; NULL when `help` states the default */
     bool (*read)(config *config, const char *text, fault *fault);
     const char *help;
 } flag;
@@ -229,11 +229,11 @@ typedef struct flag {
 static const flag FLAGS[] = {
     {"--listen", "HOST:PORT", "127.0.0.1:8080", read_listen, "port 0 takes any free one"},
     {"--store", "STORE", NULL, read_store, "sqlite:PATH, postgresql://... or memory"},
-    {"--durability", "LEVEL", "normal", read_durability, "full outlasts a power cut"},
+    {"--durability", "LEVEL", "normal", read_durability, "full survives a power cut"},
     {"--threads", "COUNT", NULL, read_threads, "I/O threads (default: the CPUs it may use)"},
     {"--timeout", "TIME", "30s", read_timeout, "closes idle and slow connections"},
     {"--budget-bytes", "SIZE", NULL, read_budget_bytes,
-     "memory for requests (default: most of the rest)"},
+     "memory for requests (default: by the machine's memory)"},
     {"--cache-bytes", "SIZE", NULL, read_cache_bytes,
      "memory for cached meshes (default: a quarter, up to 2G)"},
     {"--max-store-bytes", "SIZE", "50G", read_max_store_bytes, "room in the store"},

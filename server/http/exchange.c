@@ -16,7 +16,7 @@
 
 typedef enum stage {
     STAGE_HEADERS,
-    STAGE_JUDGING, /* a worker has the headers, and leaves its `verdict` */
+    STAGE_JUDGING, /* a worker is checking the headers, and sets `verdict` */
     STAGE_BODY,
     STAGE_DECIDED, /* `response` is the answer; what is left of the body is dropped */
 } stage;
@@ -116,7 +116,8 @@ static void refuse_late_work(exchange *exchange) {
     refuse(exchange, FAULT_BUSY, "the server is shutting down; try again shortly");
 }
 
-/* A request that is being judged has yet to send its body, so the refusal becomes its verdict. */
+/* A request whose headers are still being checked has not sent its body. The refusal is stored as
+ * its verdict, so that follow_verdict decides when to send it. */
 static void refuse_for_full_queue(exchange *exchange) {
     bool is_judging = exchange->stage == STAGE_JUDGING;
     refuse(exchange, FAULT_BUSY, "too many requests are waiting for a worker; try again shortly");
@@ -150,7 +151,8 @@ static enum MHD_Result take_header(void *context, enum MHD_ValueKind kind, const
     return MHD_YES;
 }
 
-/* An answer on the headers ends keep-alive, so it waits for the body's end where it can. */
+/* Answering before the body has been read ends keep-alive, so it is done only when the body is too
+ * large to discard, or the client is waiting for 100 Continue. */
 static bool must_answer_on_headers(const framing *framing) {
     bool has_body = framing->chunked || framing->length > 0;
     return framing->length > MAX_DRAINED_BYTES || (has_body && framing->expects_continue);
@@ -215,7 +217,7 @@ static bool append_to_body(buffer *body, claim *claim, sv_span piece, uint64_t m
         return false;
     }
     memcpy(body->bytes + body->size, piece.start, piece.size);
-    /* A fast sender never lets this thread sleep, so it must give others a turn by itself. */
+    /* With a fast sender this thread never blocks, so it yields to let other threads run. */
     if (needed / BYTES_BETWEEN_YIELDS != body->size / BYTES_BETWEEN_YIELDS) {
         sched_yield();
     }
@@ -223,7 +225,8 @@ static bool append_to_body(buffer *body, claim *claim, sv_span piece, uint64_t m
     return true;
 }
 
-/* No answer can be queued in mid-body, so past the bound all that is left is to hang up. */
+/* libmicrohttpd cannot queue an answer in the middle of a body, so once MAX_DRAINED_BYTES is
+ * exceeded, the connection is closed. */
 static enum MHD_Result take_piece(exchange *exchange, const char *piece, size_t size) {
     watch_note_bytes(exchange->watch, size);
     if (exchange->stage == STAGE_DECIDED) {
@@ -244,7 +247,7 @@ static enum MHD_Result take_piece(exchange *exchange, const char *piece, size_t 
 
 /* Working */
 
-/* False when the request needs the slower pace that the exchange then holds. */
+/* Returns false when the request must move to a slower kind of thread, which `pace` then names. */
 static bool dispatch(exchange *exchange) {
     const router *router = exchange->traffic->router;
     claim *claim = &exchange->claim;
@@ -266,7 +269,7 @@ static bool dispatch(exchange *exchange) {
     return true;
 }
 
-/* The exchange may be gone after this. */
+/* The I/O thread may free the exchange as soon as it is resumed. */
 static void resume(exchange *exchange) {
     traffic *traffic = exchange->traffic;
     MHD_resume_connection(exchange->connection);
@@ -295,8 +298,8 @@ static void run_on_worker(void *context) {
     resume(exchange);
 }
 
-/* Counts first and looks at `closed` second, while stopping does the reverse, so one of the two
- * always sees the other. */
+/* This increments `suspended` and then reads `closed`, while http_server_stop sets `closed` and
+ * then reads `suspended`. So at least one of the two sees the other's write. */
 static enum MHD_Result hand_to_worker(exchange *exchange) {
     traffic *traffic = exchange->traffic;
     atomic_fetch_add(&traffic->suspended, 1);

@@ -1,4 +1,4 @@
-/* One request's way from its first line to its answer: libmicrohttpd's callbacks. */
+/* libmicrohttpd's callbacks, which take one request from its first line to its answer. */
 #ifndef SERVER_EXCHANGE_H
 #define SERVER_EXCHANGE_H
 

@@ -11,7 +11,7 @@ typedef struct framing {
     bool has_length;
     bool chunked;
     bool expects_continue; /* the client holds the body back until it is asked for */
-    const char *flaw;      /* static: why the body's end cannot be told; else NULL */
+    const char *flaw;      /* a static message if the body's length is unclear; else NULL */
 } framing;
 
 /* Takes each header in turn, and ignores those that are not about framing. */

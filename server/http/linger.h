@@ -1,7 +1,7 @@
-/* Closes connections gently after an answer that came before the body.
+/* Lingering close, for a connection that was answered before its body was read.
  *
  * Closing a socket that has unread bytes resets it, and a client that is still sending then sees a
- * broken pipe in place of the answer. So a thread of its own reads on, until the client is done. */
+ * broken pipe instead of the answer. So a separate thread reads and discards the rest. */
 #ifndef SERVER_LINGER_H
 #define SERVER_LINGER_H
 

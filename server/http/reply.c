@@ -1,11 +1,11 @@
 #include "http/reply.h"
 
 enum {
-    /* A larger body leaves in pieces of this size, so that a slow reader shows. */
+    /* A larger body is sent in pieces of this size, so the watchdog can see its progress. */
     PIECE_BYTES = 64 << 10,
 };
 
-/* libmicrohttpd refuses an empty value, which says no more than an absent one. */
+/* libmicrohttpd refuses an empty value, so such a header is left out. */
 static bool add_header(struct MHD_Response *message, const char *name, const char *value) {
     return value == NULL || *value == '\0' ||
            MHD_add_response_header(message, name, value) == MHD_YES;

@@ -10,7 +10,7 @@
 typedef struct reply {
     const response *response;
     const char *request_id;
-    watch *watch; /* is told how fast a large body leaves */
+    watch *watch; /* records the progress of a large body */
     bool is_last; /* on its connection */
 } reply;
 

@@ -19,7 +19,7 @@ enum {
     SPARE_DESCRIPTORS = 128, /* for the store, the log and lingering sockets */
     LONG_LANE_NICENESS = 5,
 
-    /* Together within the ten seconds that Docker waits before it kills. */
+    /* These add up to less than the ten seconds that Docker waits before SIGKILL. */
     GRACE_MS = 8000,
     LAST_ANSWERS_MS = 1000,
     POLL_MS = 10,
@@ -184,8 +184,8 @@ void http_server_write_metrics(void *server, buffer *out) {
                        (double)budget_capacity());
 }
 
-/* Polls, so that the path of a request need not signal. It sleeps before it first looks, which
- * lets a request that has just arrived be counted. */
+/* Polls, so that requests need not signal when they end. It sleeps before the first check, so that
+ * a request that has just arrived is counted. */
 static void wait_for_zero(const atomic_uint *count, int64_t limit_ms) {
     int64_t start_us = clock_steady_us();
     do {

@@ -1,4 +1,5 @@
-/* Serves a router over HTTP: I/O threads, and two lanes of workers for what they may not do. */
+/* Serves a router over HTTP. I/O threads answer quick requests, and two pools of workers (the short
+ * and the long lane) take those that block or run long. */
 #ifndef SERVER_HTTP_SERVER_H
 #define SERVER_HTTP_SERVER_H
 

@@ -47,8 +47,8 @@ static bool is_overdue(watch *watch, int64_t now_us, int64_t timeout_us) {
     return now_us - watch->started_at_us >= timeout_us;
 }
 
-/* libmicrohttpd waits for edges, and misses a hang-up that arrives together with part of a request.
- * Closing the reading side makes a new edge, and leaves what was sent readable. */
+/* libmicrohttpd uses edge-triggered epoll, and misses a hang-up that arrives together with part of
+ * a request. Shutting down the reading side raises a new event, and the data stays readable. */
 static void repeat_missed_hang_ups(const watch *next) {
     while (next != NULL) {
         struct pollfd probes[PROBES_AT_ONCE];

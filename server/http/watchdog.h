@@ -1,6 +1,7 @@
 /* Counts the open connections, and closes those that are idle or too slow.
  *
- * libmicrohttpd's own timeout starts again with every byte, so a client that drips defeats it. */
+ * libmicrohttpd's own timeout restarts with every byte, so it never closes a connection that sends
+ * one byte at a time. */
 #ifndef SERVER_WATCHDOG_H
 #define SERVER_WATCHDOG_H
 
@@ -8,7 +9,8 @@
 
 typedef struct watchdog watchdog;
 
-/* One connection. In every timeout it must finish a step or move its quota of bytes. */
+/* The progress of one connection. Within each timeout it must finish a step (see watch_note_step)
+ * or transfer a minimum number of bytes. */
 typedef struct watch watch;
 
 watchdog *watchdog_start(unsigned timeout_seconds, fault *fault);
@@ -18,7 +20,8 @@ void watchdog_stop(watchdog *watchdog);
 
 unsigned watchdog_count(watchdog *watchdog);
 
-/* Without memory, it shuts the socket down and gives NULL, which the rest accept. */
+/* When memory runs out, this shuts the socket down and returns NULL, which the other functions
+ * accept. */
 watch *watch_begin(watchdog *watchdog, int socket);
 
 /* Call it before the socket is closed. */

@@ -30,14 +30,14 @@ bool json_is_object(const json_value *value);
 bool json_is_array(const json_value *value);
 bool json_has(const json_value *object, const char *name);
 
-/* Whether the object spells the member out, even as null. */
+/* Whether the object has the member, even if its value is null. */
 bool json_mentions(const json_value *object, const char *name);
 
 /* Fails with FAULT_INVALID_FIELD. The detail is the value's pointer, then the message. */
 __attribute__((format(printf, 2, 3))) void json_refuse(const json_value *value, const char *format,
                                                        ...);
 
-/* Points the fault that was just set at this value. */
+/* Sets the JSON Pointer of the fault that was just raised to this value's. */
 void json_blame(const json_value *value);
 
 /* True for SV_OK; else fails with the library's error, pointed at this value. */
@@ -80,7 +80,7 @@ json_iterator json_members(const json_value *object);
 /* False at the end, and after any failure. `child` lasts until the next step. */
 bool json_next(json_iterator *iterator, json_value *child);
 
-/* Counts an array's elements. FAULT_TOO_LARGE beyond `limit`, which gives 0. */
+/* Counts an array's elements. If they exceed `limit`, fails with FAULT_TOO_LARGE and returns 0. */
 size_t json_count(const json_value *array, size_t limit);
 
 #endif

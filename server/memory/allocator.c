@@ -41,7 +41,8 @@ static void ask_for_huge_pages(char *block, size_t size) {
     madvise(block - lead, lead + size, MADV_HUGEPAGE);
 }
 
-/* A block is charged as it was asked for, and refunded at its real size, which is a little more. */
+/* A block was charged at the requested size, but will be refunded at its usable size, which is a
+ * little larger. This charges the difference. */
 static void *settle(void *block, size_t charged) {
     if (block == NULL) {
         budget_refund(charged);
@@ -49,7 +50,7 @@ static void *settle(void *block, size_t charged) {
     }
     size_t size = malloc_usable_size(block);
     budget_add_rounding(size - charged);
-    /* One huge fault can take milliseconds, which the picks on an I/O thread would wait for. */
+    /* Faulting in a huge page can take milliseconds, which would delay picks on an I/O thread. */
     if (size >= OWN_MAPPING_BYTES && scheduling_is_in_background()) {
         ask_for_huge_pages(block, size);
     }
@@ -110,7 +111,7 @@ static void save_address_space(uint64_t limit) {
 }
 
 void allocator_prepare(void) {
-    /* By itself, glibc raises these until each arena keeps 64 MiB that has been freed. */
+    /* Unless they are set, glibc raises these until each arena retains 64 MiB of freed memory. */
     mallopt(M_MMAP_THRESHOLD, OWN_MAPPING_BYTES);
     mallopt(M_TRIM_THRESHOLD, 2 * OWN_MAPPING_BYTES);
 

@@ -6,7 +6,7 @@
 #ifndef SERVER_ALLOCATOR_H
 #define SERVER_ALLOCATOR_H
 
-/* Keeps the C library from holding much that the budget cannot see. Call it before any thread
+/* Limits the memory that the C library retains outside the budget. Call it before any thread
  * starts. */
 void allocator_prepare(void);
 

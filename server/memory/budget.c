@@ -5,10 +5,10 @@
 #include <time.h>
 
 enum {
-    GRAIN_BYTES = 64 << 10, /* grants are multiples of this, so few allocations take the lock */
+    GRAIN_BYTES = 64 << 10, /* the unit of a grant, so few allocations take the lock */
     OVERDRAFT_DIVISOR = 16,
     WORK_PER_BODY_BYTE = 3, /* about what reading and building a mesh takes */
-    PATIENCE_SECONDS = 3,
+    MAX_WAIT_SECONDS = 3,
 };
 
 static struct {
@@ -16,8 +16,8 @@ static struct {
     pthread_mutex_t lock; /* covers the rest */
     pthread_cond_t returned;
     uint64_t used;
-    const claim *favoured; /* the one that may wait, until its metering ends */
-    uint64_t awaited;      /* what it is waiting for, which no other claim may take */
+    const claim *favoured; /* the one claim that may wait, until its metering ends */
+    uint64_t awaited;      /* the bytes that it waits for, which are reserved for it */
 } budget = {
     .capacity = INT64_MAX,
     .lock = PTHREAD_MUTEX_INITIALIZER,
@@ -65,7 +65,7 @@ static bool could_ever_fit(claim *claim, uint64_t bytes, uint64_t more) {
     return true;
 }
 
-/* These need the lock. */
+/* The caller of these functions holds the lock. */
 
 static bool has_room(const claim *claim, uint64_t grant) {
     uint64_t others = budget.used - claim->granted;
@@ -76,8 +76,9 @@ static bool has_room(const claim *claim, uint64_t grant) {
     return others + kept_back + grant <= budget.capacity;
 }
 
-/* Bodies that filled the budget would leave none of them the room to be worked on. One that is
- * nearly alone gets its chance, since its work may take little. */
+/* If bodies filled the budget, no memory would be left to process any of them. So a large body also
+ * needs WORK_PER_BODY_BYTE times its size to be free. That rule is waived when the budget is nearly
+ * unused, because the work may need much less. */
 static bool has_room_for_body(const claim *claim, uint64_t grant) {
     uint64_t others = budget.used - claim->granted;
     if (!has_room(claim, grant)) {
@@ -88,16 +89,16 @@ static bool has_room_for_body(const claim *claim, uint64_t grant) {
 }
 
 static bool wait_for_room(const claim *claim, uint64_t grant) {
-    /* Code that was refused may ask again many times, and must not wait for each. */
-    bool is_patient = claim->may_wait && claim->shortage == SHORTAGE_NONE;
-    if (!is_patient || (budget.favoured != NULL && budget.favoured != claim)) {
+    /* Code that was refused once may try many more allocations, and must not wait for each. */
+    bool may_wait = claim->may_wait && claim->shortage == SHORTAGE_NONE;
+    if (!may_wait || (budget.favoured != NULL && budget.favoured != claim)) {
         return false;
     }
     budget.favoured = claim;
     budget.awaited = grant - claim->granted;
     struct timespec deadline;
     clock_gettime(CLOCK_REALTIME, &deadline);
-    deadline.tv_sec += PATIENCE_SECONDS;
+    deadline.tv_sec += MAX_WAIT_SECONDS;
     int error = 0;
     while (error == 0 && !has_room(claim, grant)) {
         error = pthread_cond_timedwait(&budget.returned, &budget.lock, &deadline);
@@ -111,8 +112,8 @@ static void set_grant(claim *claim, uint64_t grant) {
     claim->granted = grant;
 }
 
-/* A small block may be asked for under a lock that picks need, or once a change has been stored.
- * So it never waits, and has half of the overdraft instead. */
+/* A small block may be allocated under a lock that picks need, or after a change has been stored.
+ * So it never waits, and may use half of the overdraft instead. */
 static bool has_or_gets_room(const claim *claim, uint64_t grant) {
     if (has_room(claim, grant)) {
         return true;
@@ -124,7 +125,7 @@ static bool has_or_gets_room(const claim *claim, uint64_t grant) {
     return budget.used + step <= budget.capacity + budget.capacity / OVERDRAFT_DIVISOR / 2;
 }
 
-/* These take the lock, but only past what the claim has been granted. */
+/* These functions take the lock only when the grant has to change. */
 
 static bool grow(claim *claim, uint64_t bytes, bool (*may_have)(const struct claim *, uint64_t)) {
     if (!is_covered(claim, bytes)) {
@@ -206,7 +207,8 @@ void budget_add_rounding(size_t bytes) {
     }
 }
 
-/* A request also frees what it never paid for, such as a mesh that it pushes out of the cache. */
+/* A request also frees blocks that it was never charged for, such as a mesh that it evicts from the
+ * cache. So a refund is capped at what has been charged. */
 void budget_refund(size_t bytes) {
     claim *claim = metered;
     if (claim == NULL) {

@@ -8,24 +8,24 @@
 #include "base/fault.h"
 
 enum {
-    /* A request's first bytes are free, so a pick touches nothing that threads share. */
+    /* A request's first bytes are not counted, so a pick never takes the budget's lock. */
     CLAIM_FREE_BYTES = 32 << 10,
-    /* Claims up to this size may overdraw the budget a little, so large ones cannot crowd them
-     * out. */
+    /* Claims up to this size may exceed the budget by a sixteenth, so that large requests cannot
+     * starve small ones. */
     CLAIM_SMALL_BYTES = 1 << 20,
 };
 
 typedef enum shortage {
     SHORTAGE_NONE,
-    SHORTAGE_FOR_NOW,  /* other requests have the memory */
-    SHORTAGE_FOR_GOOD, /* the whole budget would not do */
+    SHORTAGE_FOR_NOW,  /* other requests hold the memory */
+    SHORTAGE_FOR_GOOD, /* it needs more than the whole budget */
 } shortage;
 
 /* One request's memory. Start with a zeroed one, and use it from one thread at a time. */
 typedef struct claim {
     uint64_t bytes;          /* in use */
     uint64_t granted;        /* taken from the budget */
-    uint64_t bytes_at_start; /* of the metering */
+    uint64_t bytes_at_start; /* `bytes` when metering began */
     shortage shortage;       /* why it was last refused */
     bool may_wait;
 } claim;
@@ -34,10 +34,10 @@ typedef struct claim {
 void budget_set_capacity(uint64_t bytes);
 uint64_t budget_capacity(void);
 
-/* What all claims have been granted. */
+/* The total granted to all claims. */
 uint64_t budget_used(void);
 
-/* Without the claim that this thread is metering. */
+/* The same total, less the claim that this thread is metering. */
 uint64_t budget_used_by_others(void);
 
 /* Whether a body of this size could be taken now. It reserves nothing. */
@@ -49,12 +49,13 @@ bool claim_grow_body(claim *claim, uint64_t bytes);
 /* Lowers the claim to `bytes`, if it is higher. End every claim with 0. */
 void claim_shrink(claim *claim, uint64_t bytes);
 
-/* Charges this thread's allocations to the claim. Of the claims that may wait, one at a time waits
- * a few seconds for memory while the others are refused, so they cannot all starve each other. */
+/* Charges this thread's allocations to the claim. When memory is short, one claim with `may_wait`
+ * waits a few seconds for it and the others are refused, so that at least one request can
+ * finish. */
 void claim_begin_metering(claim *claim, bool may_wait);
 void claim_end_metering(claim *claim);
 
-/* Sets the fault that tells a client of the claim's shortage. */
+/* Sets the fault that tells a client why the claim was refused. */
 void claim_explain(const claim *claim, fault *fault);
 
 /* For the allocator. On a thread that is not metered, they do nothing and succeed. */

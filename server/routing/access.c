@@ -26,7 +26,8 @@ static void read_host_name(const char *header, char name[HOST_SIZE]) {
     name[length] = '\0';
 }
 
-/* A page that rebinds its own name to this address still sends that name. */
+/* Guards against DNS rebinding: a page whose name resolves to this address still sends that name as
+ * its Host. */
 static bool is_allowed_host(const router *router, const char *header) {
     char name[HOST_SIZE];
     read_host_name(header, name);
@@ -83,7 +84,7 @@ static bool identify(const router *router, request *request, task *task) {
         snprintf(caller->tenant, sizeof caller->tenant, "%s", tenant);
         return true;
     }
-    /* Taking a tenant's keys away ends its tokens too. */
+    /* Removing a tenant's keys also revokes its tokens. */
     if (router->find_token(router->services, task, secret, hash, caller) &&
         keys_have_tenant(router->keys, caller->tenant)) {
         return true;

@@ -7,8 +7,8 @@
 /* The Origin and Host rules, which keep foreign web pages out. The request's route may be NULL. */
 bool access_check_source(const router *router, const request *request, fault *fault);
 
-/* Sets the request's caller from its credential, and holds that against its route. Which meshes a
- * token reaches is left to the handlers' call, which can ask the store. */
+/* Identifies the caller from the credential, and checks the route's access rule. Whether a token
+ * may use a given mesh is checked later, in handlers/call/, which can query the store. */
 bool access_check_caller(const router *router, request *request, task *task);
 
 #endif

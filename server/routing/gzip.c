@@ -79,7 +79,7 @@ bool gzip_decode_request(const request *request, task *task, buffer *body) {
     return decoded;
 }
 
-/* Whether a coding's parameters, as in ";q=0.0", turn it down. */
+/* Whether a coding's parameters reject it, as ";q=0.0" does. */
 static bool is_declined(sv_span parameters) {
     const char *equals = memchr(parameters.start, '=', parameters.size);
     if (equals == NULL) {
@@ -115,7 +115,8 @@ static bool is_text(const char *content_type) {
             strcmp(content_type, "model/obj") == 0);
 }
 
-/* zlib's full tables take 256 KiB, and clearing them would outlast packing a gather's answer. */
+/* Sizes zlib's tables to the answer. At full size they take 256 KiB, and clearing them would take
+ * longer than compressing a small answer. */
 static bool start_deflating(z_stream *stream, size_t size) {
     int window_bits = LEAST_WINDOW_BITS;
     while (window_bits < MAX_WBITS && size >> window_bits > 0) {

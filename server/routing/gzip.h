@@ -8,12 +8,13 @@
 /* Whether the request names a Content-Encoding that has to be undone. */
 bool gzip_request_is_encoded(const request *request);
 
-/* Unpacks such a request's body, up to its `max_body_bytes`. Free `body` even after a failure. */
+/* Decompresses the body, up to the request's `max_body_bytes`. Free `body` even after a failure. */
 bool gzip_decode_request(const request *request, task *task, buffer *body);
 
 bool gzip_is_accepted(const request *request);
 
-/* Packs a large text answer for a client that accepts that. Short of memory, it stays as it is. */
+/* Compresses a large text answer if the client accepts gzip. When memory runs out, the answer stays
+ * uncompressed. */
 void gzip_encode_response(const request *request, response *response);
 
 #endif

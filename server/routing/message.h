@@ -1,4 +1,4 @@
-/* A request and its response, with no socket in sight. */
+/* A request and its response, independent of the HTTP library and of sockets. */
 #ifndef SERVER_MESSAGE_H
 #define SERVER_MESSAGE_H
 
@@ -54,7 +54,7 @@ typedef struct response {
     unsigned status;
     const char *content_type; /* static; NULL without a body */
     buffer body;              /* also for HEAD, where the transport leaves it out */
-    bool encoding_is_settled; /* by the handler, so the body is not to be packed */
+    bool encoding_is_settled; /* the handler chose it, so the router does not compress */
     response_header headers[MAX_RESPONSE_HEADERS];
     size_t header_count;
     buffer header_values;

@@ -26,8 +26,8 @@ static bool is_well_formed_id(const char *id) {
     return length > 0 && length < REQUEST_ID_SIZE && id[length] == '\0';
 }
 
-/* An id must be distinct but not secret, so each thread strides on from one random start. The
- * stride is odd, and so never comes back to a number. */
+/* An id must be unique but need not be secret. Each thread starts at a random number and adds an
+ * odd constant, which gives 2^64 values before any repeats. */
 static uint64_t next_id_number(void) {
     static _Thread_local uint64_t number;
     if (number == 0 && getrandom(&number, sizeof number, GRND_NONBLOCK) < 0) {
@@ -52,7 +52,7 @@ static void choose_id(const request *request, char id[REQUEST_ID_SIZE]) {
 
 /* The log line */
 
-/* What a moving pointer or a health check sends all day. */
+/* Frequent requests that are logged only at debug level: picks, preflights and health checks. */
 static bool is_routine(const request *request) {
     const route *route = request->route;
     if (route == NULL) {
@@ -78,16 +78,17 @@ static size_t append_within(char shown[MAX_LOGGED_PATH_BYTES], size_t length, co
     return length + size;
 }
 
-/* A path that led nowhere may hold a key or token in place of an id, so its long parts are cut. */
+/* The path of a failed request may hold a key or token in place of an id, so its long segments are
+ * truncated. */
 static void write_path(buffer *line, const request *request, unsigned status) {
-    bool is_vouched_for = status < 400 && request->route != NULL;
+    bool succeeded = status < 400 && request->route != NULL;
     sv_span path = url_path(request->target);
     size_t size = path.size < MAX_LOGGED_PATH_BYTES ? path.size : MAX_LOGGED_PATH_BYTES;
     char shown[MAX_LOGGED_PATH_BYTES + 1];
     size_t length = 0;
     for (size_t at = 0; at < size;) {
         size_t segment = path.start[at] == '/' ? 1 : strcspn(path.start + at, "/?");
-        bool is_cut = !is_vouched_for && segment > LONG_SEGMENT_BYTES;
+        bool is_cut = !succeeded && segment > LONG_SEGMENT_BYTES;
         size_t kept = is_cut ? CUT_SEGMENT_BYTES : segment;
         length = append_within(shown, length, path.start + at, kept);
         length = append_within(shown, length, "...", is_cut ? 3 : 0);

@@ -1,4 +1,4 @@
-/* What each request leaves behind: an id, a count in the metrics, and a line in the log. */
+/* Records each request: assigns its id, counts it in the metrics, and logs it. */
 #ifndef SERVER_REPORT_H
 #define SERVER_REPORT_H
 

@@ -5,7 +5,7 @@
 #include <stdalign.h>
 #include <stdio.h>
 
-/* The last of each stands for all that is not listed, so a client cannot make up a label. */
+/* The last entry of each list stands for all other values, so clients cannot create labels. */
 static const char *const METHODS[] = {"POST", "GET", "HEAD", "PUT", "DELETE", "OPTIONS", "other"};
 static const unsigned STATUSES[] = {200, 201, 204, 304, 400, 401, 403, 404, 405, 408,
                                     409, 412, 413, 415, 422, 499, 500, 503, 507, 0};
@@ -23,7 +23,7 @@ typedef struct tally {
     histogram durations;
 } tally;
 
-/* Row 0 is for requests that match no route. Only the pages that are counted in take memory. */
+/* Row 0 is for requests that match no route. Only the pages that are written to use memory. */
 typedef struct shard {
     alignas(CACHE_LINE_BYTES) tally tallies[1 + MAX_METERED_ROUTES][METHOD_COUNT];
 } shard;

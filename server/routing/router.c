@@ -10,11 +10,12 @@
 #include <stdio.h>
 
 enum {
-    /* Bodies beyond these take too long to parse on an I/O thread, and on a short worker. */
+    /* The largest bodies that are parsed on an I/O thread and on a short worker. */
     INSTANT_BODY_BYTES = 16 << 10,
     SHORT_BODY_BYTES = 1 << 20,
 
-    /* Each lost race is another daemon's success, so this many in a row is overload. */
+    /* An attempt is stale when another daemon changed the session first. This many in a row means
+     * overload. */
     MAX_STALE_ATTEMPTS = 200,
 
     BINARY_RAY_BYTES = 24,
@@ -27,15 +28,15 @@ void router_refuse(const router *router, const request *request, const fault *fa
 }
 
 void router_refuse_large_body(const router *router, const request *request, response *response) {
-    const char *mend = "send less in one request";
+    const char *advice = "send less in one request";
     if (request->route->body == BODY_FILE) {
-        mend = "send a smaller file, or raise --max-upload-bytes";
+        advice = "send a smaller file, or raise --max-upload-bytes";
     } else if (request->route->body == BODY_BINARY_RAYS) {
-        mend = "send at most 4 million rays in one request";
+        advice = "send at most 4 million rays in one request";
     }
     fault fault = {0};
     fault_set(&fault, FAULT_TOO_LARGE, "the body is larger than %" PRIu64 " bytes; %s",
-              request->max_body_bytes, mend);
+              request->max_body_bytes, advice);
     router_refuse(router, request, &fault, response);
 }
 

@@ -17,7 +17,7 @@ typedef enum body_kind {
     BODY_BINARY_RAYS,
 } body_kind;
 
-/* What a route needs on a daemon with keys. A key will do for all of them. */
+/* The credential that a route needs on a daemon with keys. A key satisfies every rule. */
 typedef enum access_rule {
     ACCESS_KEY,
     ACCESS_UPLOAD,  /* or the token of a session that may upload */
@@ -68,7 +68,7 @@ typedef enum verdict {
     VERDICT_NEEDS_WORKER, /* its token has to be looked up: ask again at PACE_SHORT */
 } verdict;
 
-/* Judges a request by its headers, before its body is read. */
+/* Checks a request by its headers, before its body is read. */
 verdict router_admit(const router *router, request *request, pace pace, response *response);
 
 /* Tries an admitted request on a thread of the given pace. True when `response` is its answer;

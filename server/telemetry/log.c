@@ -16,8 +16,7 @@
 
 enum {
     BATCH_BYTES = 1 << 20,
-    REST_MS =
-        10, /* after each write, so that a stream of lines does not wake the thread for each */
+    PAUSE_MS = 10, /* a pause after each write, which batches a stream of lines */
     LAST_LINES_MS = 500,
 };
 
@@ -84,12 +83,12 @@ static void *write_batches(void *unused) {
     for (batch *taken = take_batch(); taken != NULL; taken = take_batch()) {
         write_out(taken->bytes, taken->size);
         taken->size = 0;
-        poll(NULL, 0, REST_MS);
+        poll(NULL, 0, PAUSE_MS);
     }
     return unused;
 }
 
-/* Else the next file or socket would take stderr's number, and get the log written into it. */
+/* Otherwise the next file or socket could get stderr's descriptor, and receive the log. */
 static bool fill_closed_descriptors(void) {
     for (int descriptor = STDIN_FILENO; descriptor <= STDERR_FILENO; descriptor++) {
         if (fcntl(descriptor, F_GETFD) < 0 && open("/dev/null", O_RDWR) < 0) {

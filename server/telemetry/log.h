@@ -29,7 +29,7 @@ void log_end(buffer *line);
 /* A line with one more member, a string. */
 void log_event(log_level level, const char *message, const char *name, const char *value);
 
-/* Likewise at LEVEL_INFO, but never left out: for what other programs wait to read. */
+/* The same at LEVEL_INFO, but written at any log level, for lines that other programs wait for. */
 void log_announce(const char *message, const char *name, const char *value);
 
 /* Starts a thread that writes the lines, so that a stalled or closed stderr delays no request.

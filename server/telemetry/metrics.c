@@ -4,7 +4,7 @@
 
 #include <stdio.h>
 
-/* From a pick on a cached mesh to the largest upload. */
+/* The buckets' upper bounds, which range from a pick on a cached mesh to the largest upload. */
 static const struct {
     int64_t most_us;
     const char *label;

@@ -20,9 +20,9 @@ static inline uint64_t counter_read(const counter *counter) {
 
 #define HISTOGRAM_BUCKETS 19
 
-/* Of durations. A zeroed one is empty. */
+/* A histogram of durations. A zeroed one is empty. */
 typedef struct histogram {
-    counter buckets[HISTOGRAM_BUCKETS]; /* each duration is in one alone */
+    counter buckets[HISTOGRAM_BUCKETS]; /* not cumulative */
     counter sum_us;
 } histogram;
 

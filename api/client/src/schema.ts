@@ -1455,7 +1455,7 @@ export interface components {
                 "application/problem+json": components["schemas"]["Problem"];
             };
         };
-        /** @description The request passes a limit. */
+        /** @description The request exceeds a limit. */
         TooLarge: {
             headers: {
                 [name: string]: unknown;
