@@ -299,10 +299,6 @@ static bool clip_ears(const flat_outline *outline, sv_triangle *triangles, uint6
 
 /* Laying flat, and the choice between the fan and ears. */
 
-enum {
-    CORNERS_ON_STACK = 16
-};
-
 static double larger(double a, double b) {
     return a > b ? a : b;
 }
@@ -364,8 +360,7 @@ static bool fan_covers(const flat_outline *outline) {
 
 bool sv_triangulate(const sv_vec3 *corners, uint32_t count, sv_triangle *triangles,
                     uint64_t *steps) {
-    sv_vec2 few[CORNERS_ON_STACK];
-    sv_vec2 *points = count <= CORNERS_ON_STACK ? few : malloc(count * sizeof *points);
+    sv_vec2 *points = malloc(count * sizeof *points);
     if (points == NULL) {
         return false;
     }
@@ -378,8 +373,6 @@ bool sv_triangulate(const sv_vec3 *corners, uint32_t count, sv_triangle *triangl
             triangles[i - 2] = (sv_triangle){{0, i - 1, i}};
         }
     }
-    if (points != few) {
-        free(points);
-    }
+    free(points);
     return done;
 }

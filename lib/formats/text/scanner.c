@@ -46,7 +46,7 @@ static bool at_line_end(const sv_scanner *scanner) {
            (scanner->hash_comments && *scanner->at == '#');
 }
 
-bool sv_scan_skip_blanks(sv_scanner *scanner) {
+bool sv_scan_has_word(sv_scanner *scanner) {
     while (!at_line_end(scanner)) {
         size_t size = blank_size(scanner->at, scanner->end) + continuation_size(scanner);
         if (size == 0) {

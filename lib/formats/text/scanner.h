@@ -20,23 +20,8 @@ typedef struct sv_scanner {
 /* At the start of the source's text, with both options off. */
 sv_scanner sv_scanner_start(const sv_source *source);
 
-/* The general case of sv_scan_has_word. */
-bool sv_scan_skip_blanks(sv_scanner *scanner);
-
 /* Skips blanks. False at the end of the line. */
-static inline bool sv_scan_has_word(sv_scanner *scanner) {
-    if (scanner->end - scanner->at >= 2) {
-        scanner->at += *scanner->at == ' ';
-        char next = *scanner->at;
-        if (ascii_is_digit(next) || next == '-' || ascii_is_letter(next)) {
-            return true;
-        }
-        if (text_is_line_end(next)) {
-            return false;
-        }
-    }
-    return sv_scan_skip_blanks(scanner);
-}
+bool sv_scan_has_word(sv_scanner *scanner);
 
 /* Moves to the next word, over blank lines and comments. False at the end of the text. */
 bool sv_scan_line(sv_scanner *scanner);
