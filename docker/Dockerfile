@@ -31,6 +31,10 @@ RUN apt-get update -qq && \
 COPY --from=build /staged/usr/local/bin/selvaged /usr/local/bin/selvaged
 COPY --from=build /src/docker/healthcheck.sh /usr/local/bin/selvage-healthcheck
 RUN chmod 755 /usr/local/bin/selvage-healthcheck
+# The daemon loads these converters at run time, so a base image without them fails here.
+RUN for encoding in UTF-16LE UTF-32LE WINDOWS-1252; do \
+        iconv -f "$encoding" -t UTF-8 /dev/null || exit 1; \
+    done
 
 # A published port reaches a container only on its outer address. There the daemon refuses to start
 # until whoever runs it gives --keys or --no-auth, so the image sets neither.

@@ -111,7 +111,7 @@ status_of() { call "$@" --output /dev/null --write-out '%{http_code}'; }
 service_runs_as_its_own_user() {
     echo SELVAGE_LISTEN=127.0.0.1:0 >>"$SYSTEM$SETTINGS"
     start_service
-    quietly "$ROOT/tests/http/run.sh" --only '^(sew|exports|metrics)/' --url "$URL"
+    quietly "$ROOT/tests/http/run.sh" --only '^(sew|exports|metrics)/|^meshes/encodings' --url "$URL"
     MESH=$(call /v1/meshes --data-binary "@$ROOT/api/examples/skirt-panel.obj" | jq -er .id)
     stop_service
     same "$(in_root stat --format='%U %a' "$STORE_FILE")" 'selvage 600'

@@ -45,6 +45,17 @@ test_obj_from_windows() {
     expect "$STATUS" '[.vertex_count, .triangle_count, .area]' '[4, 2, 4]'
 }
 
+# The C library loads these converters at run time, so an installed daemon must be able to find them.
+test_encodings() {
+    local encoding
+    for encoding in UTF-16LE UTF-16BE UTF-32LE UTF-32BE WINDOWS-1252; do
+        printf 'v 0 0 0\nv 2 0 0\nv 2 2 0\ng Ärmel €\nf 1 2 3\n' |
+            iconv -f UTF-8 -t "$encoding" >"$SCRATCH/sleeve.obj"
+        upload "@$SCRATCH/sleeve.obj"
+        expect "$STATUS" '[.parts[0].name, .area]' '["Ärmel €", 2]'
+    done
+}
+
 test_bad_uploads() {
     post /v1/meshes $'v 0 0 0\nv 1 0 0\nv 0 1 0\nf 1 2 9\n'
     refused 422 invalid_mesh

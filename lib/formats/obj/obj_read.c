@@ -1,8 +1,8 @@
 /* Wavefront OBJ: v, vt, f, g and o. Every other statement is skipped.
  *
  * Nearly all lines are plain: vertices, UVs, and small faces of what is already known, with single
- * spaces. A fast path reads those, and saves a third of the reading time. It reports no errors, and
- * leaves any other line whole to the general reader, which knows all the rules. */
+ * spaces. A fast path reads those, and saves a third or more of the reading time. It reports no
+ * errors, and leaves any other line whole to the general reader, which knows all the rules. */
 #include "formats/codec/codec.h"
 #include "formats/read/builder.h"
 #include "formats/text/encoding.h"
