@@ -1,4 +1,5 @@
 /* The OBJ, PLY, STL and GLB exports. */
+#include "formats/write/split.h"
 #include "support/mesh_files.h"
 #include "support/shapes.h"
 #include "support/suite.h"
