@@ -12,8 +12,8 @@ include server/packaging/compile.mk
 
 LINK = $(CC) $(PROGRAM_FLAGS_$(CONFIG)) -Wl,-z,relro,-z,now $(LDFLAGS)
 
-IO_LIBS := -lcjson -ldraco -lmeshoptimizer -lstdc++ -lm
-SERVER_LIBS := -lmicrohttpd -lsqlite3 -lpq -lcrypto -lz $(IO_LIBS) -pthread
+IO_LIBS := -ldraco -lmeshoptimizer -lstdc++ -lm
+SERVER_LIBS := -lmicrohttpd -lcjson -lsqlite3 -lpq -lcrypto -lz $(IO_LIBS) -pthread
 
 objects = $(patsubst %,$(BUILD)/obj/%.o,$(1))
 sources_in = $(sort $(wildcard $(foreach depth,* */* */*/*,$(1)/$(depth).c $(1)/$(depth).cpp)))
@@ -63,10 +63,10 @@ $(BUILD)/libselvage.so.$(VERSION): SHARED_LIBS := -lm
 $(BUILD)/libselvage-io.so.$(VERSION): $(IO_OBJECTS) $(BUILD)/libselvage.so
 # A program's own run path does not reach the libraries that its libraries need.
 $(BUILD)/libselvage-io.so.$(VERSION): private SHARED_LIBS := $(IO_LIBS) -Wl,-rpath,'$$ORIGIN'
-$(BUILD)/%.so.$(VERSION): Makefile
+$(BUILD)/%.so.$(VERSION): server/packaging/%.map Makefile
 	@echo "LINK $@"
 	@$(LINK) -shared -Wl,-soname,$*.so.$(SOVERSION) \
-	    -Wl,--version-script=server/packaging/exports.map $(filter %.o %.so,$^) $(SHARED_LIBS) -o $@
+	    -Wl,--version-script=server/packaging/$*.map $(filter %.o %.so,$^) $(SHARED_LIBS) -o $@
 
 $(BUILD)/%.so: $(BUILD)/%.so.$(VERSION)
 	@ln -sf $(<F) $@.$(SOVERSION)
@@ -83,6 +83,7 @@ include server/web/web.mk
 include server/packaging/install.mk
 include tests/fuzz.mk
 include tests/tests.mk
+include tests/abi.mk
 include tests/browser.mk
 include tests/client.mk
 include tests/bench.mk

@@ -54,7 +54,11 @@ refuses_a_relative_prefix() {
     [[ $output == *'PREFIX must start with /'* ]] || fail "$output"
 }
 
-exported_names() { nm --extern-only --defined-only --just-symbols "$@" | grep -v -e : -e '^$' | sort; }
+# A shared library also lists its symbol versions, which are no functions.
+exported_names() {
+    nm --extern-only --defined-only --just-symbols "$@" |
+        sed -e '/:/d' -e '/^$/d' -e '/^SELVAGE_[0-9.]*$/d' -e 's/@@SELVAGE_[0-9.]*$//' | sort
+}
 
 exports_what_the_headers_declare() {
     local name declared
@@ -120,7 +124,7 @@ programs_link_dynamically() {
 programs_link_statically() {
     local flags
     examples_run -static -- --static selvage-geometry
-    # Debian has no archives of cJSON and meshoptimizer, so only our own libraries can be static.
+    # Debian has no archive of meshoptimizer, so only our own libraries can be static.
     flags=$(pkg-config --static --cflags --libs selvage | sed -E 's/-l(selvage[-a-z]*)/-l:lib\1.a/g')
     # shellcheck disable=SC2086 # one word a flag
     cc convert.c $flags -o program
