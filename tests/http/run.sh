@@ -14,6 +14,8 @@ source "$HERE/support/fixtures.sh"
 source "$HERE/support/large.sh"
 # shellcheck source=support/daemon.sh
 source "$HERE/support/daemon.sh"
+# shellcheck source=support/tools.sh
+source "$HERE/support/tools.sh"
 # shellcheck source=support/postgres.sh
 source "$HERE/support/postgres.sh"
 
@@ -26,12 +28,15 @@ usage: $0 [OPTION...] COMMAND...   start daemons with this command
                   'postgresql' starts a server, and gives each a new database
   --record DIR    keep every exchange in DIR, for validate.js
   --only REGEX    run the tests whose FILE/NAME matches, such as 'lists/' or 'undo'
+  --part I/N      run every Nth test, starting with the Ith
+  --missing-tools skip
+                  skip what needs Node.js, npm packages or promtool if they are absent
 EOF
     exit 2
 }
 
 parse_arguments() {
-    URL='' RECORD=$WORK/exchanges ONLY=''
+    URL='' RECORD=$WORK/exchanges ONLY='' PART=1/1
     while [[ ${1-} == --* ]]; do
         (($# >= 2)) || usage
         case $1 in
@@ -39,11 +44,14 @@ parse_arguments() {
         --store) GIVEN_STORE=$2 ;;
         --record) RECORD=$2 ;;
         --only) ONLY=$2 ;;
+        --part) PART=$2 ;;
+        --missing-tools) MISSING_TOOLS=$2 ;;
         *) usage ;;
         esac
         shift 2
     done
     DAEMON_COMMAND=("$@")
+    [[ $PART =~ ^[1-9][0-9]*/[1-9][0-9]*$ && $MISSING_TOOLS =~ ^(skip|fail)$ ]] || usage
     [[ -n $URL && $# -eq 0 || -z $URL && $# -gt 0 ]] || usage
 }
 
@@ -66,6 +74,7 @@ run_test() {
 }
 
 count_result() {
+    [[ ! -e $SCRATCH/skipped ]] || echo "SKIPPED in $2: $(<"$SCRATCH/skipped")"
     case $1 in
     0) passed=$((passed + 1)) ;;
     "$SKIP_STATUS") skipped=$((skipped + 1)) ;;
@@ -85,7 +94,8 @@ run_file() {
     for name in "${names[@]}"; do
         title=${file##*/test_}
         title=${title%.sh}/$name
-        [[ ! $title =~ $ONLY ]] || run_test "$title" "test_$name"
+        [[ $title =~ $ONLY ]] || continue
+        ((matched++ % ${PART#*/} + 1 != ${PART%/*})) || run_test "$title" "test_$name"
     done
 }
 
@@ -102,7 +112,7 @@ stop_shared_daemon() {
 }
 
 WORK=$(mktemp -d)
-SCRATCH=$WORK DAEMON_PID='' passed=0 failed=0 skipped=0
+SCRATCH=$WORK DAEMON_PID='' matched=0 passed=0 failed=0 skipped=0
 trap 'kill_daemon; postgres_destroy; rm -rf "$WORK"' EXIT
 parse_arguments "$@"
 mkdir -p "$RECORD"

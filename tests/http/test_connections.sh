@@ -1,7 +1,10 @@
 # shellcheck shell=bash
 # Clients that are idle, slow or many.
 
-play() { node "$HERE/support/connections.js" "$URL" "$@"; }
+play() {
+    needs_node
+    node "$HERE/support/connections.js" "$URL" "$@"
+}
 
 test_idle_connections_are_closed() {
     start_daemon --timeout 2
@@ -43,19 +46,34 @@ connections_are() {
     grep -qx "selvage_http_connections $1" "$ANSWER"
 }
 
-# While the daemon is frozen, the bytes and the hang-up come to look like one event.
+is_frozen() { ! grep -h '^State:' "/proc/$DAEMON_PID"/task/*/status | grep -qv stopped; }
+
+# hang_up SOCKET TEXT: while the daemon is frozen, the text and the hang-up become one event.
+hang_up() {
+    local socket=$1
+    kill -STOP "$DAEMON_PID"
+    eventually is_frozen || fail 'the daemon did not freeze'
+    printf '%b' "$2" >&"$socket"
+    exec {socket}>&-
+    kill -CONT "$DAEMON_PID"
+}
+
+# Only a round of the watchdog frees the first connection, and that round finds the others still
+# open. So their hang-ups show that it looks at a connection more than once.
 test_a_hang_up_in_mid_request_frees_its_connection() {
-    local address start socket
+    local address socket sockets=() index
+    local starts=('GET /hea' 'GET /hea'
+        'POST /v1/meshes HTTP/1.1\r\nHost: localhost\r\nContent-Length: 9\r\n\r\nv')
     start_daemon --timeout 5m
     address=${URL#http://}
-    for start in 'GET /hea' 'POST /v1/meshes HTTP/1.1\r\nHost: localhost\r\nContent-Length: 9\r\n\r\nv'; do
+    for index in "${!starts[@]}"; do
         exec {socket}<>"/dev/tcp/${address/://}"
-        eventually connections_are 2
-        sleep 1.2 # the watchdog finds it open first
-        kill -STOP "$DAEMON_PID"
-        printf '%b' "$start" >&"$socket"
-        exec {socket}>&-
-        kill -CONT "$DAEMON_PID"
-        eventually connections_are 1 || fail 'the connection is still held'
+        sockets+=("$socket")
+    done
+    # The request for the metrics is a connection too.
+    eventually connections_are 4 || fail 'the connections were not accepted'
+    for index in "${!starts[@]}"; do
+        hang_up "${sockets[index]}" "${starts[index]}"
+        eventually connections_are $((3 - index)) || fail "connection $index is still held"
     done
 }

@@ -79,6 +79,11 @@ test_memory_store_forgets() {
     refused 404 not_found
 }
 
+# The kernel's table gives the port in hexadecimal, and 0A for the state LISTEN.
+port_is_open() { grep -q ":$(printf %04X "${URL##*:}") 00000000:0000 0A" /proc/net/tcp; }
+
+port_is_closed() { ! port_is_open; }
+
 # curl cannot pause between headers and body, so this test speaks HTTP itself.
 test_sigterm_finishes_a_request_in_flight() {
     local body connection line
@@ -90,9 +95,10 @@ test_sigterm_finishes_a_request_in_flight() {
     read -r -t 30 -u "$connection" line
     contains "$line" 'HTTP/1.1 100'
     read -r -t 30 -u "$connection" _
+    eventually port_is_open || fail 'the port is not in /proc/net/tcp'
     kill -TERM "$DAEMON_PID"
-    # Time for a daemon that does not wait to drop the connection.
-    sleep 0.3
+    # Closing the port is the daemon's last step before it waits for the requests in flight.
+    eventually port_is_closed || fail 'the daemon did not begin to stop'
     printf '%s' "$body" >&"$connection"
     read -r -t 30 -u "$connection" line
     contains "$line" 'HTTP/1.1 201'
