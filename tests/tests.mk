@@ -9,7 +9,17 @@ PROMTOOL := build/tools/promtool
 NGINX := build/tools/nginx
 NODE_MODULES := tests/node_modules/.package-lock.json
 
-.PHONY: test unit-tests example-tests http-tests postgres-tests
+.PHONY: check test unit-tests example-tests http-tests postgres-tests
+
+# The HTTP tests spend much of their time waiting, so `make check` runs them in parts.
+HTTP_PARTS := 1 2 3 4
+
+check: ## run the unit, example and SQLite HTTP tests, and install nothing
+	@.setup/packages --check build check
+	@+$(SUBMAKE) --output-sync=target $(addprefix http-part/,$(HTTP_PARTS)) unit-tests example-tests
+
+http-part/%: $(BUILD)/selvaged
+	@tests/http/run.sh --part $*/$(words $(HTTP_PARTS)) --missing-tools skip $<
 
 test: ## install what is missing, and run every test
 	@.setup/packages build test

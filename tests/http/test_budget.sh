@@ -74,6 +74,7 @@ test_an_unread_answer_makes_large_work_wait_but_no_pick() {
     post "$SESSION/pick" "$(down 1 1)"
     expect 200
 
+    needs_node
     node "$HERE/support/connections.js" "$URL" unread "$MESH/export?format=stl" >"$SCRATCH/reader" &
     reader=$!
     eventually test -s "$SCRATCH/reader" || fail "the export did not begin"

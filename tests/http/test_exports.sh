@@ -4,6 +4,7 @@
 # glb_holds BODY: the mesh's GLB is valid, and three.js loads the same triangles from it.
 glb_holds() {
     local json
+    needs_npm_packages
     upload "$1"
     get "$MESH/export"
     expect 200

@@ -5,12 +5,10 @@ RAYCAST='route="/v1/meshes/{id}/raycast",method="POST"'
 
 # scrape [CURL_OPTION...]: leaves the metrics in $METRICS, once promtool has accepted them.
 scrape() {
-    local promtool=$ROOT/build/tools/promtool
-    [[ -x $promtool ]] || "$ROOT/.setup/unpack" "$promtool" promtool prometheus
     get /metrics "$@"
     expect 200
     METRICS=$ANSWER
-    "$promtool" check metrics <"$METRICS" || fail 'promtool refuses the metrics'
+    check_with_promtool "$METRICS"
 }
 
 # sample SERIES: its value in the last scrape, or nothing.

@@ -5,8 +5,9 @@
 needs_bundled_pages() {
     get /docs
     grep -q 'without its pages' "$ANSWER" || return 0
-    [[ -n ${PAGES_ARE_BUNDLED-} ]] || exit "$SKIP_STATUS"
-    fail "this daemon was built without its pages"
+    [[ -z ${PAGES_ARE_BUNDLED-} ]] || fail "this daemon was built without its pages"
+    note_skipped "this daemon was built without its pages; 'make web' adds them"
+    exit "$SKIP_STATUS"
 }
 
 expect_page_file() {

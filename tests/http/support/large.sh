@@ -29,7 +29,10 @@ post_by() {
         return
         ;;
     python/*) program=(python3 "$HERE/support/send.py") ;;
-    fetch/*) program=(node "$HERE/support/send.js") ;;
+    fetch/*)
+        needs_node
+        program=(node "$HERE/support/send.js")
+        ;;
     esac
     REQUEST_LINE="POST $2 by $1" ANSWER=$SCRATCH/large.answer
     STATUS=$("${program[@]}" "$URL$2" "$3" "$ANSWER" "$framing") || fail "$REQUEST_LINE: no answer"
