@@ -1,7 +1,7 @@
 /* The table of formats, and the public functions that go through it. */
 #include "formats/codec/codec.h"
 #include "formats/text/ascii.h"
-#include "geometry/base/fail.h"
+#include "geometry/base/job.h"
 
 typedef struct format_entry {
     sv_format format;
@@ -24,7 +24,8 @@ static const format_entry FORMATS[] = {
 };
 
 enum {
-    FORMAT_COUNT = sizeof FORMATS / sizeof *FORMATS
+    FORMAT_COUNT = sizeof FORMATS / sizeof *FORMATS,
+    USUAL_BYTES_PER_STEP = 24, /* of a file, for each vertex or triangle */
 };
 
 static const format_entry *entry_of(sv_format format) {
@@ -99,7 +100,8 @@ sv_read_options sv_read_default_options(void) {
         .format = SV_FORMAT_UNKNOWN, .max_triangles = 20000000, .max_polygon_corners = 10000};
 }
 
-static sv_status read_source(sv_source *source, sv_read_options options, sv_mesh_data *data) {
+static sv_status read_source(sv_source *source, sv_read_options options, sv_job *job,
+                             sv_mesh_data *data) {
     sv_status status =
         options.format == SV_FORMAT_UNKNOWN ? detect(source, &options.format) : SV_OK;
     if (status != SV_OK) {
@@ -110,24 +112,36 @@ static sv_status read_source(sv_source *source, sv_read_options options, sv_mesh
         return SV_FAIL(source->error, SV_INVALID_ARGUMENT, "%d is no format", (int)options.format);
     }
     sv_builder builder = sv_builder_start(&options, source->error);
+    builder.job = job;
     status = entry->read(source, &builder);
     if (status == SV_OK) {
         status = sv_builder_finish(&builder, data);
     }
     sv_builder_clear(&builder);
+    /* A reader that tries a file in two ways keeps the error of the first. */
+    return job_continues(job) ? status : job_fail(job, source->error);
+}
+
+sv_status sv_read_with_job(const void *bytes, size_t size, const sv_read_options *options,
+                           sv_job *job, sv_mesh_data *data, sv_error *error) {
+    *data = (sv_mesh_data){0};
+    job_start(job);
+    if (!job_begin_stage(job, SV_PHASE_READING, 1, size / USUAL_BYTES_PER_STEP)) {
+        return job_fail(job, error);
+    }
+    sv_source source;
+    sv_status status = sv_source_open(bytes, size, error, &source);
+    if (status == SV_OK) {
+        status =
+            read_source(&source, options != NULL ? *options : sv_read_default_options(), job, data);
+        sv_source_close(&source);
+    }
     return status;
 }
 
 sv_status sv_read(const void *bytes, size_t size, const sv_read_options *options,
                   sv_mesh_data *data, sv_error *error) {
-    *data = (sv_mesh_data){0};
-    sv_source source;
-    sv_status status = sv_source_open(bytes, size, error, &source);
-    if (status == SV_OK) {
-        status = read_source(&source, options != NULL ? *options : sv_read_default_options(), data);
-        sv_source_close(&source);
-    }
-    return status;
+    return sv_read_with_job(bytes, size, options, NULL, data, error);
 }
 
 sv_status sv_write(const sv_mesh_data *data, sv_format format, sv_sink sink, sv_error *error) {

@@ -2,6 +2,7 @@
 #include "geometry/analysis/mesh_analysis.h"
 #include "geometry/base/arrays.h"
 #include "geometry/base/fail.h"
+#include "geometry/base/job.h"
 #include "geometry/bvh/bvh.h"
 #include "geometry/bvh/edge_tree.h"
 #include "geometry/mesh_internal.h"
@@ -63,19 +64,25 @@ static bool copy_data(const sv_mesh_data *data, sv_mesh_data *copy) {
     return !failed;
 }
 
-static bool build_search_trees(sv_mesh *mesh) {
-    mesh->bvh = sv_bvh_create(&mesh->data, mesh->analysis.bounds);
+static bool build_search_trees(sv_mesh *mesh, sv_job *job) {
     uint32_t edge_count = mesh->analysis.topology.boundary_edges;
+    uint64_t steps = (uint64_t)SV_BVH_STEPS_PER_TRIANGLE * mesh->data.triangle_count +
+                     (uint64_t)EDGE_TREE_STEPS_PER_EDGE * edge_count;
+    if (!job_begin_stage(job, SV_PHASE_SEARCH_TREES, 1, steps)) {
+        return false;
+    }
+    mesh->bvh = sv_bvh_create(&mesh->data, mesh->analysis.bounds, job);
     if (mesh->bvh == NULL || edge_count == 0) {
         return mesh->bvh != NULL;
     }
-    mesh->edge_tree = sv_edge_tree_create(mesh->data.vertices, mesh->analysis.edges, edge_count);
+    mesh->edge_tree =
+        sv_edge_tree_create(mesh->data.vertices, mesh->analysis.edges, edge_count, job);
     return mesh->edge_tree != NULL;
 }
 
 /* Takes over both structs. Makes a mesh of them if `status` is SV_OK, and else frees them. */
 static sv_status assemble(sv_status status, sv_mesh_data *data, sv_mesh_analysis *analysis,
-                          sv_mesh **mesh, sv_error *error) {
+                          sv_job *job, sv_mesh **mesh, sv_error *error) {
     *mesh = NULL;
     sv_mesh *built = status == SV_OK ? malloc(sizeof *built) : NULL;
     if (built == NULL) {
@@ -86,16 +93,25 @@ static sv_status assemble(sv_status status, sv_mesh_data *data, sv_mesh_analysis
     *built = (sv_mesh){.data = *data, .analysis = *analysis};
     *data = (sv_mesh_data){0};
     *analysis = (sv_mesh_analysis){0};
-    if (!build_search_trees(built)) {
+    if (!build_search_trees(built, job)) {
         sv_mesh_destroy(built);
-        return sv_fail_out_of_memory(error);
+        return job_fail(job, error);
     }
     *mesh = built;
     return SV_OK;
 }
 
-sv_status sv_mesh_create(const sv_mesh_data *data, const sv_mesh_options *options, sv_mesh **mesh,
-                         sv_error *error) {
+/* Starts the job with a stage of checks, which ends at the fraction `end`. */
+static sv_status check_data(const sv_mesh_data *data, sv_job *job, double end, sv_error *error) {
+    job_start(job);
+    if (!job_begin_stage(job, SV_PHASE_CHECKING, end, 0)) {
+        return job_fail(job, error);
+    }
+    return sv_mesh_check_data(data, error);
+}
+
+sv_status sv_mesh_create_with_job(const sv_mesh_data *data, const sv_mesh_options *options,
+                                  sv_job *job, sv_mesh **mesh, sv_error *error) {
     *mesh = NULL;
     sv_status status = sv_mesh_check_data(data, error);
     if (status != SV_OK) {
@@ -105,30 +121,45 @@ sv_status sv_mesh_create(const sv_mesh_data *data, const sv_mesh_options *option
     if (!copy_data(data, &copy)) {
         return sv_fail_out_of_memory(error);
     }
-    return sv_mesh_adopt(&copy, options, mesh, error);
+    return sv_mesh_adopt_with_job(&copy, options, job, mesh, error);
 }
 
-sv_status sv_mesh_adopt(sv_mesh_data *data, const sv_mesh_options *options, sv_mesh **mesh,
-                        sv_error *error) {
+sv_status sv_mesh_adopt_with_job(sv_mesh_data *data, const sv_mesh_options *options, sv_job *job,
+                                 sv_mesh **mesh, sv_error *error) {
     sv_weld weld = options != NULL ? options->weld : sv_mesh_default_options().weld;
     sv_mesh_analysis analysis = {0};
     sv_status status = sv_mesh_check_weld(weld, error);
     if (status == SV_OK) {
-        status = sv_mesh_check_data(data, error);
+        status = check_data(data, job, 0.02, error);
     }
     if (status == SV_OK) {
-        status = sv_mesh_analyze(data, weld, &analysis, error);
+        status = sv_mesh_analyze(data, weld, job, &analysis, error);
     }
-    return assemble(status, data, &analysis, mesh, error);
+    return assemble(status, data, &analysis, job, mesh, error);
+}
+
+sv_status sv_mesh_restore_with_job(sv_mesh_data *data, sv_mesh_analysis *analysis, sv_job *job,
+                                   sv_mesh **mesh, sv_error *error) {
+    sv_status status = check_data(data, job, 0.1, error);
+    if (status == SV_OK) {
+        status = sv_mesh_check_analysis(data, analysis, error);
+    }
+    return assemble(status, data, analysis, job, mesh, error);
+}
+
+sv_status sv_mesh_create(const sv_mesh_data *data, const sv_mesh_options *options, sv_mesh **mesh,
+                         sv_error *error) {
+    return sv_mesh_create_with_job(data, options, NULL, mesh, error);
+}
+
+sv_status sv_mesh_adopt(sv_mesh_data *data, const sv_mesh_options *options, sv_mesh **mesh,
+                        sv_error *error) {
+    return sv_mesh_adopt_with_job(data, options, NULL, mesh, error);
 }
 
 sv_status sv_mesh_restore(sv_mesh_data *data, sv_mesh_analysis *analysis, sv_mesh **mesh,
                           sv_error *error) {
-    sv_status status = sv_mesh_check_data(data, error);
-    if (status == SV_OK) {
-        status = sv_mesh_check_analysis(data, analysis, error);
-    }
-    return assemble(status, data, analysis, mesh, error);
+    return sv_mesh_restore_with_job(data, analysis, NULL, mesh, error);
 }
 
 void sv_mesh_destroy(sv_mesh *mesh) {

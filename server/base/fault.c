@@ -22,6 +22,7 @@ static fault_code code_of_status(sv_status status) {
     /* The daemon's sinks write to memory. */
     case SV_WRITE_FAILED:
     case SV_OUT_OF_MEMORY:
+    case SV_CANCELLED:
         return FAULT_BUSY;
     case SV_INVALID_ARGUMENT:
         return FAULT_INVALID_FIELD;

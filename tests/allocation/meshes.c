@@ -166,8 +166,23 @@ START_TEST(a_list_from_edges) {
 }
 END_TEST
 
+static sv_status create_job(const void *input, digest *answer, sv_error *error) {
+    (void)input;
+    (void)answer;
+    sv_job *job;
+    sv_status status = sv_job_create(&job, error);
+    sv_job_destroy(job);
+    return status;
+}
+
+START_TEST(a_job) {
+    sweep(create_job, NULL);
+}
+END_TEST
+
 void add_mesh_sweeps(TCase *tests) {
     ADD_TABLE_TEST(tests, creating_and_restoring_with_each_weld, SHAPES);
     tcase_add_test(tests, a_ray_through_many_layers);
     tcase_add_test(tests, a_list_from_edges);
+    tcase_add_test(tests, a_job);
 }

@@ -4,7 +4,7 @@
 
 #include "formats/read/triangulate.h"
 #include "formats/text/encoding.h"
-#include "geometry/base/fail.h"
+#include "geometry/base/job.h"
 
 #include <inttypes.h>
 #include <stdlib.h>
@@ -25,7 +25,8 @@ sv_builder sv_builder_start(const sv_read_options *limits, sv_error *error) {
 void sv_builder_clear(sv_builder *builder) {
     sv_mesh_data_free(&builder->data);
     free(builder->fans);
-    *builder = sv_builder_start(&builder->limits, builder->error);
+    *builder =
+        (sv_builder){.limits = builder->limits, .error = builder->error, .job = builder->job};
 }
 
 static uint32_t max_vertices(const sv_builder *builder) {
@@ -95,6 +96,9 @@ sv_status sv_builder_reserve(sv_builder *builder, uint64_t vertices, uint64_t tr
 
 sv_status sv_builder_add_vertex(sv_builder *builder, sv_vec3 position) {
     sv_mesh_data *data = &builder->data;
+    if (!job_tick(builder->job, data->vertex_count)) {
+        return job_fail(builder->job, builder->error);
+    }
     if (data->vertex_count == builder->vertex_capacity) {
         sv_status status = sv_builder_reserve(builder, 1, 0);
         if (status != SV_OK) {
@@ -107,6 +111,9 @@ sv_status sv_builder_add_vertex(sv_builder *builder, sv_vec3 position) {
 
 sv_status sv_builder_add_uv(sv_builder *builder, sv_vec2 uv) {
     sv_mesh_data *data = &builder->data;
+    if (!job_tick(builder->job, data->uv_count)) {
+        return job_fail(builder->job, builder->error);
+    }
     if (data->uv_count == max_vertices(builder)) {
         return fail_too_many(builder, "UVs", max_vertices(builder));
     }
@@ -140,6 +147,9 @@ static sv_status set_uv_triangle(sv_builder *builder, sv_triangle uv_triangle) {
 
 sv_status sv_builder_add_triangle(sv_builder *builder, sv_corner a, sv_corner b, sv_corner c) {
     sv_mesh_data *data = &builder->data;
+    if (!job_tick(builder->job, data->triangle_count)) {
+        return job_fail(builder->job, builder->error);
+    }
     sv_status status = SV_OK;
     if (data->triangle_count == builder->triangle_capacity) {
         status = sv_builder_reserve(builder, 0, 1);
@@ -301,8 +311,10 @@ static sv_status triangulate_within_budget(sv_builder *builder, const workspace 
                            "triangulated",
                            fan.first_triangle);
         }
-        if (!triangulate_fan(&builder->data, fan, work, &steps)) {
-            return sv_fail_out_of_memory(builder->error);
+        uint64_t before = steps;
+        if (!triangulate_fan(&builder->data, fan, work, &steps) ||
+            !job_advance(builder->job, fan.corner_count + steps - before)) {
+            return job_fail(builder->job, builder->error);
         }
         budget += (uint64_t)fan.corner_count * STEPS_PER_CORNER;
     }

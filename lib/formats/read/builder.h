@@ -1,8 +1,8 @@
 /* Collects a mesh as a reader finds it, in any order: a face may come before its vertices.
  *
  * A function that fails has filled the builder's error, with SV_TOO_LARGE for a limit, checked
- * before allocating, with SV_OUT_OF_MEMORY, or as sv_utf8_copy does for a name. The reader then
- * just returns the status. */
+ * before allocating, with SV_OUT_OF_MEMORY or SV_CANCELLED, or as sv_utf8_copy does for a name. The
+ * reader then just returns the status. */
 #ifndef SELVAGE_BUILDER_H
 #define SELVAGE_BUILDER_H
 
@@ -26,6 +26,7 @@ typedef struct sv_fan {
 typedef struct sv_builder {
     sv_mesh_data data; /* what there is so far; the counts are the next indices */
     sv_error *error;
+    sv_job *job; /* may be NULL; each vertex, UV and triangle is one of its steps */
 
     /* Private. */
     sv_read_options limits;

@@ -6,6 +6,7 @@
  * which tracing undoes by cutting a walk where it meets itself. */
 #include "geometry/analysis/topology.h"
 #include "geometry/base/arrays.h"
+#include "geometry/base/job.h"
 
 /* Finding the two boundary edges that flank a fan of triangles around a vertex, the pivot.
  *
@@ -39,7 +40,7 @@ static bool sort_half_edges(const sv_surface *surface, const bool *crowded, fans
     }
     uint32_t count = sizes_to_starts(sorted->bucket_ends, surface->vertex_count);
     sorted->half_edges = array_of_zeros(count, sizeof *sorted->half_edges);
-    if (sorted->half_edges == NULL) {
+    if (sorted->half_edges == NULL || !job_advance(surface->job, surface->triangle_count)) {
         return false;
     }
     for (uint32_t half_edge = 0; half_edge < 3 * surface->triangle_count; half_edge++) {
@@ -132,6 +133,7 @@ static bool boundary_link_fans(sv_surface *surface, const bool *crowded) {
     for (uint32_t pivot = 0; done && pivot < surface->vertex_count; pivot++) {
         uint32_t end = sorted.bucket_ends[pivot];
         link_at_pivot(surface, sorted.spokes, &sorted.half_edges[begin], end - begin);
+        done = job_advance(surface->job, end - begin);
         begin = end;
     }
     free(sorted.bucket_ends);
@@ -180,8 +182,9 @@ static void link_loose_ends(sv_surface *surface, uint32_t *waiting, bool only_he
 bool sv_boundary_link(sv_surface *surface) {
     surface->links = array_of_none((size_t)2 * surface->boundary_count);
     uint32_t *by_vertex = array_of_zeros(surface->vertex_count, sizeof *by_vertex);
-    bool done =
-        surface->links != NULL && by_vertex != NULL && link_crowded_ends(surface, by_vertex);
+    bool done = surface->links != NULL && by_vertex != NULL &&
+                link_crowded_ends(surface, by_vertex) &&
+                job_advance(surface->job, surface->boundary_count);
     if (done) {
         /* An outline carries on past the foot of a fin, with its winding where there is a choice.
          */
@@ -189,7 +192,7 @@ bool sv_boundary_link(sv_surface *surface) {
         link_loose_ends(surface, by_vertex, false);
     }
     free(by_vertex);
-    return done;
+    return done && job_advance(surface->job, surface->boundary_count);
 }
 
 /* From linked boundary edges to loops, each with its direction, start and place in the order.
@@ -294,14 +297,15 @@ static bool find_runs(tracer *t) {
                 walk_from(t, end);
             }
         }
-        for (uint32_t edge = 0; edge < surface->boundary_count; edge++) {
+        for (uint32_t edge = 0; edge < surface->boundary_count && job_tick(surface->job, edge);
+             edge++) {
             walk_from(t, 2 * edge);
         }
     }
     free(t->walked);
     free(t->path);
     free(t->position);
-    return allocated;
+    return allocated && job_continues(surface->job);
 }
 
 static int by_size_then_vertices(const void *left, const void *right) {
@@ -314,7 +318,10 @@ static int by_size_then_vertices(const void *left, const void *right) {
 }
 
 static bool write_loops(const tracer *t, sv_mesh_analysis *analysis) {
-    qsort(t->runs, t->run_count, sizeof *t->runs, by_size_then_vertices);
+    sv_job *job = t->surface->job;
+    if (!sv_job_sort(job, t->runs, t->run_count, sizeof *t->runs, by_size_then_vertices)) {
+        return false;
+    }
     analysis->edges = array_of_zeros(t->step_count, sizeof *analysis->edges);
     analysis->loops = array_of_zeros(t->run_count, sizeof *analysis->loops);
     if (analysis->edges == NULL || analysis->loops == NULL) {
@@ -331,6 +338,9 @@ static bool write_loops(const tracer *t, sv_mesh_analysis *analysis) {
         }
         bool closed = analysis->edges[id - 1].v2 == found.v1;
         analysis->loops[r] = (sv_loop){id - found.step_count, found.step_count, closed};
+        if (!job_advance(job, found.step_count)) {
+            return false;
+        }
     }
     analysis->topology.boundary_loops = t->run_count;
     return true;

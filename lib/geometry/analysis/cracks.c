@@ -7,6 +7,7 @@
 
 #include "geometry/analysis/weld.h"
 #include "geometry/base/arrays.h"
+#include "geometry/base/job.h"
 #include "geometry/base/memory_hints.h"
 #include "geometry/base/vector.h"
 
@@ -42,10 +43,10 @@ static bool is_clearly_longer(const sv_vec3 *vertices, const uint32_t *v, double
 }
 
 /* The short side of a sliver is itself a product of rounding, and may collapse. */
-static double shortest_real_edge(const sv_mesh_data *data, const uint32_t *groups,
-                                 double diagonal) {
+static double shortest_real_edge(const sv_mesh_data *data, const uint32_t *groups, double diagonal,
+                                 sv_job *job) {
     double shortest = INFINITY;
-    for (uint32_t t = 0; t < data->triangle_count; t++) {
+    for (uint32_t t = 0; t < data->triangle_count && job_tick(job, t); t++) {
         prefetch_corners_after(data, t);
         const uint32_t *v = data->triangles[t].v;
         if (is_clearly_longer(data->vertices, v, shortest)) {
@@ -87,7 +88,7 @@ static double hairline_gap(const sv_vec3 *vertices, const uint32_t *trial, sv_ed
 }
 
 static bool find_widest_gap(const sv_mesh_data *data, const sv_mesh_analysis *analysis,
-                            const uint32_t *trial, double *widest) {
+                            const uint32_t *trial, sv_job *job, double *widest) {
     trial_edge *edges = array_of_zeros(analysis->topology.boundary_edges, sizeof *edges);
     if (edges == NULL) {
         return false;
@@ -100,8 +101,8 @@ static bool find_widest_gap(const sv_mesh_data *data, const sv_mesh_analysis *an
             edges[count++] = (trial_edge){a < b ? a : b, a < b ? b : a, id};
         }
     }
-    qsort(edges, count, sizeof *edges, compare_trial_edges);
-    for (uint32_t i = 1; i < count; i++) {
+    bool sorted = sv_job_sort(job, edges, count, sizeof *edges, compare_trial_edges);
+    for (uint32_t i = 1; sorted && i < count && job_tick(job, i); i++) {
         if (compare_ends(&edges[i - 1], &edges[i]) == 0) {
             double gap = hairline_gap(data->vertices, trial, analysis->edges[edges[i - 1].id],
                                       analysis->edges[edges[i].id]);
@@ -109,7 +110,7 @@ static bool find_widest_gap(const sv_mesh_data *data, const sv_mesh_analysis *an
         }
     }
     free(edges);
-    return true;
+    return job_continues(job);
 }
 
 static bool any_joined(const sv_mesh_analysis *analysis, const uint32_t *trial) {
@@ -124,7 +125,7 @@ static bool any_joined(const sv_mesh_analysis *analysis, const uint32_t *trial) 
 
 /* A trial that runs out of steps finds nothing: a warning is not worth refusing a mesh for. */
 static bool weld_on_trial(const sv_mesh_data *data, const sv_mesh_analysis *analysis, double reach,
-                          double *widest_gap) {
+                          sv_job *job, double *widest_gap) {
     uint32_t *trial = array_of_none(data->vertex_count);
     if (trial == NULL) {
         return false;
@@ -136,10 +137,10 @@ static bool weld_on_trial(const sv_mesh_data *data, const sv_mesh_analysis *anal
         trial[edge.v2] = edge.v2;
     }
     uint64_t steps = BASE_STEPS + (uint64_t)edge_count * STEPS_PER_EDGE;
-    sv_status status = sv_weld_nearby(data, reach, steps, trial, NULL);
-    bool done = status != SV_OUT_OF_MEMORY;
+    sv_status status = sv_weld_nearby(data, reach, steps, job, trial, NULL);
+    bool done = status == SV_OK || status == SV_TOO_LARGE;
     if (status == SV_OK && any_joined(analysis, trial)) {
-        done = find_widest_gap(data, analysis, trial, widest_gap);
+        done = find_widest_gap(data, analysis, trial, job, widest_gap);
     }
     free(trial);
     return done;
@@ -157,17 +158,17 @@ static double round_above(double value) {
     return 10 * power;
 }
 
-bool sv_find_cracks(const sv_mesh_data *data, sv_mesh_analysis *analysis) {
+bool sv_find_cracks(const sv_mesh_data *data, sv_job *job, sv_mesh_analysis *analysis) {
     double diagonal = vec3_distance(analysis->bounds.min, analysis->bounds.max);
     /* Without welding, vertices that coincide are apart on purpose. */
     if (analysis->weld.mode == SV_WELD_NONE || analysis->topology.boundary_edges == 0 ||
         !isfinite(diagonal)) {
         return true;
     }
-    double shortest = shortest_real_edge(data, analysis->groups, diagonal);
+    double shortest = shortest_real_edge(data, analysis->groups, diagonal, job);
     double reach = fmin(MAX_GAP_PER_DIAGONAL * diagonal, MAX_GAP_PER_SHORTEST_EDGE * shortest);
     double gap = 0;
-    if (!weld_on_trial(data, analysis, reach, &gap)) {
+    if (!job_continues(job) || !weld_on_trial(data, analysis, reach, job, &gap)) {
         return false;
     }
     if (gap > 0) {

@@ -4,6 +4,7 @@
 #include "geometry/analysis/topology.h"
 #include "geometry/analysis/weld.h"
 #include "geometry/base/fail.h"
+#include "geometry/base/job.h"
 #include "geometry/base/memory_hints.h"
 #include "geometry/base/vector.h"
 
@@ -34,10 +35,10 @@ static double triangle_area(sv_vec3 a, sv_vec3 b, sv_vec3 c) {
 }
 
 /* Bounds and area share a pass, since fetching the corners is most of the work. */
-static void measure(const sv_mesh_data *data, sv_mesh_analysis *analysis) {
+static bool measure(const sv_mesh_data *data, sv_job *job, sv_mesh_analysis *analysis) {
     sv_box bounds = box_around(data->vertices[data->triangles[0].v[0]]);
     double area = 0;
-    for (uint32_t t = 0; t < data->triangle_count; t++) {
+    for (uint32_t t = 0; t < data->triangle_count && job_tick(job, t); t++) {
         prefetch_corners_after(data, t);
         const uint32_t *v = data->triangles[t].v;
         box_include(&bounds, data->vertices[v[0]]);
@@ -47,16 +48,24 @@ static void measure(const sv_mesh_data *data, sv_mesh_analysis *analysis) {
     }
     analysis->bounds = bounds;
     analysis->area = area;
+    return job_continues(job);
 }
 
-sv_status sv_mesh_analyze(const sv_mesh_data *data, sv_weld weld, sv_mesh_analysis *analysis,
-                          sv_error *error) {
+sv_status sv_mesh_analyze(const sv_mesh_data *data, sv_weld weld, sv_job *job,
+                          sv_mesh_analysis *analysis, sv_error *error) {
     *analysis = (sv_mesh_analysis){.weld = weld};
-    measure(data, analysis);
-    sv_status status = sv_weld_vertices(data, weld, &analysis->groups, error);
+    uint64_t triangles = data->triangle_count;
+    uint64_t vertex_passes = weld.mode == SV_WELD_DISTANCE ? 50 : 2;
+    uint64_t weld_steps = triangles + vertex_passes * data->vertex_count;
+    if (!job_begin_stage(job, SV_PHASE_WELDING, 0.15, weld_steps) ||
+        !measure(data, job, analysis)) {
+        return job_fail(job, error);
+    }
+    sv_status status = sv_weld_vertices(data, weld, job, &analysis->groups, error);
     if (status == SV_OK &&
-        !(sv_topology_analyze(data, analysis) && sv_find_cracks(data, analysis))) {
-        status = sv_fail_out_of_memory(error);
+        !(job_begin_stage(job, SV_PHASE_TOPOLOGY, 0.4, 7 * triangles) &&
+          sv_topology_analyze(data, job, analysis) && sv_find_cracks(data, job, analysis))) {
+        status = job_fail(job, error);
     }
     if (status != SV_OK) {
         sv_mesh_analysis_free(analysis);

@@ -6,11 +6,13 @@
 
 sv_box sv_mesh_bounds(const sv_mesh_data *data);
 
-/* Measures, welding, topology and loops. `analysis` is zeroed when it fails. */
-sv_status sv_mesh_analyze(const sv_mesh_data *data, sv_weld weld, sv_mesh_analysis *analysis,
-                          sv_error *error);
+/* Measures, welding, topology and loops. They take a started job to the fraction 0.4. `analysis` is
+ * zeroed when it fails. */
+sv_status sv_mesh_analyze(const sv_mesh_data *data, sv_weld weld, sv_job *job,
+                          sv_mesh_analysis *analysis, sv_error *error);
 
-/* Sets `crack_weld` from the rest of `analysis`, in n log n time. False when out of memory. */
-bool sv_find_cracks(const sv_mesh_data *data, sv_mesh_analysis *analysis);
+/* Sets `crack_weld` from the rest of `analysis`, in n log n time. False when out of memory or
+ * cancelled. */
+bool sv_find_cracks(const sv_mesh_data *data, sv_job *job, sv_mesh_analysis *analysis);
 
 #endif

@@ -7,6 +7,7 @@
  * boundary_loops.c then puts the boundary's edges in order. */
 #include "geometry/analysis/topology.h"
 #include "geometry/base/arrays.h"
+#include "geometry/base/job.h"
 #include "geometry/base/memory_hints.h"
 #include "geometry/base/sets.h"
 
@@ -46,11 +47,11 @@ static uint32_t join_corners(uint32_t *components, sv_triangle triangle, uint32_
 
 /* Ignores the degenerate triangles, and joins the corners of the others. `components` starts as
  * SV_NONE, and stays so for a vertex of no triangle that counts. */
-static void find_components(const sv_surface *surface, uint32_t *components, sv_topology *counts) {
+static bool find_components(const sv_surface *surface, uint32_t *components, sv_topology *counts) {
     const sv_triangle *triangles = surface->triangles;
     uint32_t triangle_count = surface->triangle_count;
     uint32_t latest = SV_NONE;
-    for (uint32_t t = 0; t < triangle_count; t++) {
+    for (uint32_t t = 0; t < triangle_count && job_tick(surface->job, t); t++) {
         if (t + PREFETCH_TRIANGLES < triangle_count) {
             prefetch_by_corner(components, triangles[t + PREFETCH_TRIANGLES]);
         }
@@ -66,6 +67,7 @@ static void find_components(const sv_surface *surface, uint32_t *components, sv_
         counts->vertices += components[v] != SV_NONE;
         counts->components += components[v] == v;
     }
+    return job_continues(surface->job);
 }
 
 /* Double-sided components: those in which every triangle has a twin on the same three vertices.
@@ -102,7 +104,7 @@ static inline bool are_twins(const sv_triangle *a, const sv_triangle *b) {
 static bool mark_candidates(twin_search *search, uint32_t *firsts) {
     const sv_surface *surface = search->surface;
     bool any = false;
-    for (uint32_t t = 0; t < surface->triangle_count; t++) {
+    for (uint32_t t = 0; t < surface->triangle_count && job_tick(surface->job, t); t++) {
         if (surface->ignored[t]) {
             continue;
         }
@@ -114,7 +116,7 @@ static bool mark_candidates(twin_search *search, uint32_t *firsts) {
             any = true;
         }
     }
-    return any;
+    return any && job_continues(surface->job);
 }
 
 static void put_in_order(uint32_t *low, uint32_t *high) {
@@ -136,7 +138,7 @@ static int by_corners_then_index(const void *left, const void *right) {
     return compare_indices(a->triangle, b->triangle);
 }
 
-static void sort_candidate_faces(twin_search *search) {
+static bool sort_candidate_faces(twin_search *search) {
     const sv_surface *surface = search->surface;
     for (uint32_t t = 0; t < surface->triangle_count; t++) {
         if (!surface->ignored[t] && search->doubled[component_of(search, t)]) {
@@ -147,7 +149,8 @@ static void sort_candidate_faces(twin_search *search) {
             search->faces[search->face_count++] = (face){corners, t};
         }
     }
-    qsort(search->faces, search->face_count, sizeof *search->faces, by_corners_then_index);
+    return sv_job_sort(surface->job, search->faces, search->face_count, sizeof *search->faces,
+                       by_corners_then_index);
 }
 
 static bool follows_its_twin(const twin_search *search, uint32_t i) {
@@ -155,15 +158,16 @@ static bool follows_its_twin(const twin_search *search, uint32_t i) {
            are_twins(&search->faces[i - 1].corners, &search->faces[i].corners);
 }
 
-/* Returns how many it ignored. */
+/* Returns how many it ignored, which means nothing once the job is cancelled. */
 static uint32_t ignore_later_twins(twin_search *search) {
-    for (uint32_t i = 0; i < search->face_count; i++) {
+    sv_job *job = search->surface->job;
+    for (uint32_t i = 0; i < search->face_count && job_tick(job, i); i++) {
         if (!follows_its_twin(search, i) && !follows_its_twin(search, i + 1)) {
             search->doubled[component_of(search, search->faces[i].triangle)] = false;
         }
     }
     uint32_t count = 0;
-    for (uint32_t i = 0; i < search->face_count; i++) {
+    for (uint32_t i = 0; i < search->face_count && job_tick(job, i); i++) {
         uint32_t triangle = search->faces[i].triangle;
         if (follows_its_twin(search, i) && search->doubled[component_of(search, triangle)]) {
             search->surface->ignored[triangle] = true;
@@ -194,10 +198,10 @@ static bool drop_candidates_twins(twin_search *search, sv_mesh_analysis *analysi
     if (search->faces == NULL) {
         return false;
     }
-    sort_candidate_faces(search);
-    uint32_t count = ignore_later_twins(search);
+    bool sorted = sort_candidate_faces(search);
+    uint32_t count = sorted ? ignore_later_twins(search) : 0;
     free(search->faces);
-    return list_duplicates(search->surface, count, analysis);
+    return job_continues(search->surface->job) && list_duplicates(search->surface, count, analysis);
 }
 
 /* Lists and ignores the later twins in double-sided components. `components` has each vertex's
@@ -214,7 +218,7 @@ static bool topology_drop_twins(sv_surface *surface, const uint32_t *components,
     }
     free(firsts);
     free(search.doubled);
-    return done;
+    return done && job_continues(surface->job);
 }
 
 /* Matching half-edges in linear time. A counting sort puts them in buckets by their lower vertex,
@@ -273,7 +277,7 @@ static inline void deal(buckets sorted, sv_triangle triangle) {
 
 /* Leaves each cursor at its bucket's end. The structs come as copies, which the compiler can keep
  * in registers across stores to the arrays. */
-static void fill_buckets(sv_surface surface, buckets sorted) {
+static bool fill_buckets(sv_surface surface, buckets sorted) {
     for (uint32_t t = 0; t < surface.triangle_count; t++) {
         if (!surface.ignored[t]) {
             ranked_corners corners = rank_corners(surface.triangles[t]);
@@ -281,8 +285,11 @@ static void fill_buckets(sv_surface surface, buckets sorted) {
             sorted.cursors[corners.middle]++;
         }
     }
+    if (!job_advance(surface.job, surface.triangle_count)) {
+        return false;
+    }
     sizes_to_starts(sorted.cursors, surface.vertex_count);
-    for (uint32_t t = 0; t < surface.triangle_count; t++) {
+    for (uint32_t t = 0; t < surface.triangle_count && job_tick(surface.job, t); t++) {
         if (t + PREFETCH_TRIANGLES < surface.triangle_count) {
             prefetch_by_corner(sorted.cursors, surface.triangles[t + PREFETCH_TRIANGLES]);
         }
@@ -290,6 +297,7 @@ static void fill_buckets(sv_surface surface, buckets sorted) {
             deal(sorted, surface.triangles[t]);
         }
     }
+    return job_continues(surface.job);
 }
 
 /* Whether each edge is used just once in each direction, as nearly all are. It has no branch that
@@ -383,15 +391,17 @@ static void list_boundary(sv_surface surface, buckets sorted) {
 
 static bool find_boundary(sv_surface *surface, buckets sorted, sv_topology *counts) {
     sv_prefer_huge_pages(sorted.entries, sizeof *sorted.entries * 3 * surface->triangle_count);
-    fill_buckets(*surface, sorted);
+    if (!fill_buckets(*surface, sorted)) {
+        return false;
+    }
     *counts = match_buckets(sorted, surface->vertex_count, *counts);
     surface->boundary = array_of_zeros(counts->boundary_edges, sizeof *surface->boundary);
-    if (surface->boundary == NULL) {
+    if (surface->boundary == NULL || !job_advance(surface->job, surface->triangle_count)) {
         return false;
     }
     surface->boundary_count = counts->boundary_edges;
     list_boundary(*surface, sorted);
-    return true;
+    return job_advance(surface->job, surface->triangle_count);
 }
 
 /* Fills `boundary`, and counts the edges of each kind. */
@@ -412,23 +422,22 @@ static bool topology_match_edges(sv_surface *surface, sv_topology *counts) {
 static bool choose_triangles(sv_surface *surface, sv_mesh_analysis *analysis) {
     surface->ignored = array_of_zeros(surface->triangle_count, sizeof *surface->ignored);
     uint32_t *components = array_of_none(surface->vertex_count);
-    bool done = surface->ignored != NULL && components != NULL;
-    if (done) {
-        find_components(surface, components, &analysis->topology);
-        done = topology_drop_twins(surface, components, analysis);
-    }
+    bool done = surface->ignored != NULL && components != NULL &&
+                find_components(surface, components, &analysis->topology) &&
+                topology_drop_twins(surface, components, analysis);
     free(components);
     return done;
 }
 
-bool sv_topology_analyze(const sv_mesh_data *data, sv_mesh_analysis *analysis) {
+bool sv_topology_analyze(const sv_mesh_data *data, sv_job *job, sv_mesh_analysis *analysis) {
     sv_triangle *welded = analysis->groups != NULL ? weld_triangles(data, analysis->groups) : NULL;
     if (analysis->groups != NULL && welded == NULL) {
         return false;
     }
     sv_surface surface = {.triangles = welded != NULL ? welded : data->triangles,
                           .vertex_count = data->vertex_count,
-                          .triangle_count = data->triangle_count};
+                          .triangle_count = data->triangle_count,
+                          .job = job};
     sv_topology *counts = &analysis->topology;
     bool done = choose_triangles(&surface, analysis) && topology_match_edges(&surface, counts) &&
                 sv_boundary_link(&surface);

@@ -1,5 +1,5 @@
-/* The steps from welded triangles to counts and loops. Each returns false when out of memory, and
- * leaves what it allocated in the structs that it was given. */
+/* The steps from welded triangles to counts and loops. Each returns false when out of memory or
+ * cancelled, and leaves what it allocated in the structs that it was given. */
 #ifndef SELVAGE_TOPOLOGY_H
 #define SELVAGE_TOPOLOGY_H
 
@@ -20,10 +20,11 @@ typedef struct sv_surface {
     uint32_t vertex_count;
     uint32_t triangle_count;
     uint32_t boundary_count;
+    sv_job *job;
 } sv_surface;
 
 /* Fills the topology, duplicates, edges and loops of an analysis that has its groups. */
-bool sv_topology_analyze(const sv_mesh_data *data, sv_mesh_analysis *analysis);
+bool sv_topology_analyze(const sv_mesh_data *data, sv_job *job, sv_mesh_analysis *analysis);
 
 /* Fills `links`. */
 bool sv_boundary_link(sv_surface *surface);

@@ -7,6 +7,7 @@
 #include "geometry/analysis/weld.h"
 #include "geometry/base/arrays.h"
 #include "geometry/base/fail.h"
+#include "geometry/base/job.h"
 #include "geometry/base/sets.h"
 #include "geometry/base/vector.h"
 #include "geometry/space/transform_internal.h"
@@ -56,8 +57,9 @@ static uint32_t find_or_insert(position_table *table, const sv_vec3 *vertices, u
     return SV_NONE;
 }
 
-/* False when it gives up, for collisions or for memory. */
-static bool weld_by_hashing(const sv_vec3 *vertices, uint32_t count, uint32_t *groups) {
+/* False when it gives up, for collisions or for memory, or is cancelled. */
+static bool weld_by_hashing(const sv_vec3 *vertices, uint32_t count, sv_job *job,
+                            uint32_t *groups) {
     position_table table = {.index_mask = 1, .probes_left = (uint64_t)count * PROBES_PER_VERTEX};
     while (table.index_mask < count) {
         table.index_mask = 2 * table.index_mask + 1;
@@ -68,12 +70,12 @@ static bool weld_by_hashing(const sv_vec3 *vertices, uint32_t count, uint32_t *g
         return false;
     }
     /* Each hash waits in the place of its answer, so that slots can be fetched ahead. */
-    for (uint32_t v = 0; v < count; v++) {
+    for (uint32_t v = 0; v < count && job_tick(job, v); v++) {
         if (groups[v] != SV_NONE) {
             groups[v] = weld_hash(vertices[v]);
         }
     }
-    for (uint32_t v = 0; v < count && table.probes_left > 0; v++) {
+    for (uint32_t v = 0; v < count && table.probes_left > 0 && job_tick(job, v); v++) {
         if (v + PREFETCH_DISTANCE < count) {
             __builtin_prefetch(&table.slots[groups[v + PREFETCH_DISTANCE] & table.slot_mask]);
         }
@@ -83,7 +85,7 @@ static bool weld_by_hashing(const sv_vec3 *vertices, uint32_t count, uint32_t *g
         }
     }
     free(table.slots);
-    return table.probes_left > 0;
+    return table.probes_left > 0 && job_continues(job);
 }
 
 typedef struct vertex_reference {
@@ -97,7 +99,8 @@ static int by_position_then_index(const void *left, const void *right) {
     return order != 0 ? order : (a > b) - (a < b);
 }
 
-static bool weld_by_sorting(const sv_vec3 *vertices, uint32_t count, uint32_t *groups) {
+static bool weld_by_sorting(const sv_vec3 *vertices, uint32_t count, sv_job *job,
+                            uint32_t *groups) {
     vertex_reference *sorted = array_of_zeros(count, sizeof *sorted);
     if (sorted == NULL) {
         return false;
@@ -108,9 +111,9 @@ static bool weld_by_sorting(const sv_vec3 *vertices, uint32_t count, uint32_t *g
             sorted[used++].position = &vertices[v];
         }
     }
-    qsort(sorted, used, sizeof *sorted, by_position_then_index);
+    bool done = sv_job_sort(job, sorted, used, sizeof *sorted, by_position_then_index);
     const sv_vec3 *first = NULL;
-    for (uint32_t i = 0; i < used; i++) {
+    for (uint32_t i = 0; done && i < used; i++) {
         const sv_vec3 *position = sorted[i].position;
         if (first == NULL || compare_positions(first, position) != 0) {
             first = position;
@@ -118,7 +121,7 @@ static bool weld_by_sorting(const sv_vec3 *vertices, uint32_t count, uint32_t *g
         groups[position - vertices] = (uint32_t)(first - vertices);
     }
     free(sorted);
-    return true;
+    return done;
 }
 
 /* Welding by distance. A pair of nodes is skipped when they are too far apart or already one
@@ -148,6 +151,7 @@ typedef struct search {
     uint32_t node_count;
     double distance;
     uint64_t steps, step_limit;
+    sv_job *job;
 } search;
 
 static double coordinate(sv_vec3 point, int axis) {
@@ -250,8 +254,8 @@ static bool are_one_group(search *s, const node *a, const node *b) {
 }
 
 static void join_across(search *s, const node *a, const node *b) {
-    if (++s->steps > s->step_limit || !boxes_are_near(s, &a->box, &b->box) ||
-        are_one_group(s, a, b)) {
+    if (++s->steps > s->step_limit || !job_advance(s->job, 1) ||
+        !boxes_are_near(s, &a->box, &b->box) || are_one_group(s, a, b)) {
         return;
     }
     bool a_is_larger = longest_side(&a->box) >= longest_side(&b->box);
@@ -283,6 +287,9 @@ static void join_leaf(search *s, node *leaf) {
 
 /* Builds the tree over the members begin .. end - 1, and joins those that are near each other. */
 static void join_within(search *s, node *parent, uint32_t begin, uint32_t end) {
+    if (!job_advance(s->job, end - begin)) {
+        return;
+    }
     *parent = (node){.box = box_around(s->vertices[s->members[begin]]), .begin = begin, .end = end};
     for (uint32_t i = begin + 1; i < end; i++) {
         box_include(&parent->box, s->vertices[s->members[i]]);
@@ -302,13 +309,14 @@ static void join_within(search *s, node *parent, uint32_t begin, uint32_t end) {
 }
 
 sv_status sv_weld_nearby(const sv_mesh_data *data, double distance, uint64_t step_limit,
-                         uint32_t *groups, sv_error *error) {
+                         sv_job *job, uint32_t *groups, sv_error *error) {
     search s = {.vertices = data->vertices,
                 .groups = groups,
                 .members = array_of_zeros(data->vertex_count, sizeof(uint32_t)),
                 .node_count = 1,
                 .distance = distance,
-                .step_limit = step_limit};
+                .step_limit = step_limit,
+                .job = job};
     uint32_t count = 0;
     for (uint32_t v = 0; s.members != NULL && v < data->vertex_count; v++) {
         if (groups[v] == v) {
@@ -324,31 +332,37 @@ sv_status sv_weld_nearby(const sv_mesh_data *data, double distance, uint64_t ste
     }
     free(s.members);
     free(s.nodes);
+    if (!allocated || !job_continues(job)) {
+        return job_fail(job, error);
+    }
     if (s.steps > step_limit) {
         return SV_FAIL(error, SV_TOO_LARGE,
                        "too many vertices lie just over %g apart to weld them in reasonable time; "
                        "choose a smaller weld distance",
                        distance);
     }
-    return allocated ? SV_OK : sv_fail_out_of_memory(error);
+    return SV_OK;
 }
 
-static sv_status weld_used_vertices(const sv_mesh_data *data, sv_weld weld, uint32_t *groups,
-                                    sv_error *error) {
+static sv_status weld_used_vertices(const sv_mesh_data *data, sv_weld weld, sv_job *job,
+                                    uint32_t *groups, sv_error *error) {
     for (uint32_t t = 0; t < data->triangle_count; t++) {
         for (int k = 0; k < 3; k++) {
             groups[data->triangles[t].v[k]] = 0;
         }
     }
-    if (!weld_by_hashing(data->vertices, data->vertex_count, groups) &&
-        !weld_by_sorting(data->vertices, data->vertex_count, groups)) {
-        return sv_fail_out_of_memory(error);
+    bool welded = weld_by_hashing(data->vertices, data->vertex_count, job, groups);
+    if (!welded && job_continues(job)) {
+        welded = weld_by_sorting(data->vertices, data->vertex_count, job, groups);
+    }
+    if (!welded) {
+        return job_fail(job, error);
     }
     if (weld.mode == SV_WELD_EXACT) {
         return SV_OK;
     }
     uint64_t steps = NEARBY_BASE_STEPS + (uint64_t)data->vertex_count * NEARBY_STEPS_PER_VERTEX;
-    return sv_weld_nearby(data, weld.distance, steps, groups, error);
+    return sv_weld_nearby(data, weld.distance, steps, job, groups, error);
 }
 
 /* Gives unused vertices groups of their own, and tells whether any vertex is in another's. */
@@ -363,7 +377,7 @@ static bool finish_groups(uint32_t *groups, uint32_t count) {
     return any_welded;
 }
 
-sv_status sv_weld_vertices(const sv_mesh_data *data, sv_weld weld, uint32_t **groups,
+sv_status sv_weld_vertices(const sv_mesh_data *data, sv_weld weld, sv_job *job, uint32_t **groups,
                            sv_error *error) {
     *groups = NULL;
     if (weld.mode == SV_WELD_NONE) {
@@ -373,7 +387,7 @@ sv_status sv_weld_vertices(const sv_mesh_data *data, sv_weld weld, uint32_t **gr
     if (found == NULL) {
         return sv_fail_out_of_memory(error);
     }
-    sv_status status = weld_used_vertices(data, weld, found, error);
+    sv_status status = weld_used_vertices(data, weld, job, found, error);
     if (status == SV_OK && finish_groups(found, data->vertex_count)) {
         *groups = found;
     } else {

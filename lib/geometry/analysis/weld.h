@@ -8,13 +8,13 @@
 
 /* Gives each vertex's lowest welded index in a malloc'ed array, or NULL when each is its own.
  * A vertex that no triangle uses stays alone: it neither names a group nor bridges two. */
-sv_status sv_weld_vertices(const sv_mesh_data *data, sv_weld weld, uint32_t **groups,
+sv_status sv_weld_vertices(const sv_mesh_data *data, sv_weld weld, sv_job *job, uint32_t **groups,
                            sv_error *error);
 
 /* Joins those groups whose lowest vertices are within `distance`, transitively. `groups` is
  * SV_NONE for a vertex that takes no part. SV_TOO_LARGE after `step_limit` steps of the search. */
 sv_status sv_weld_nearby(const sv_mesh_data *data, double distance, uint64_t step_limit,
-                         uint32_t *groups, sv_error *error);
+                         sv_job *job, uint32_t *groups, sv_error *error);
 
 /* The same for equal numbers: adding zero turns -0.0 into 0.0. */
 static inline uint64_t weld_bits(double coordinate) {

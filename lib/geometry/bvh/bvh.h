@@ -24,6 +24,8 @@ enum {
     SV_BVH_SPATIAL_DEPTH = 16,
     /* ...and nine levels of halving use up SV_MAX_TRIANGLES. */
     SV_BVH_MAX_DEPTH = SV_BVH_SPATIAL_DEPTH + 9,
+    /* About how many steps of a job the building takes. */
+    SV_BVH_STEPS_PER_TRIANGLE = 20,
 };
 
 /* Boxes and rays each widen by this share of their own largest coordinate. Rounding them to float
@@ -91,8 +93,8 @@ typedef struct sv_bvh {
     const struct sv_bvh_engine *engine;
 } sv_bvh;
 
-/* Takes valid data, and keeps no pointer to it. NULL when out of memory. */
-sv_bvh *sv_bvh_create(const sv_mesh_data *data, sv_box bounds);
+/* Takes valid data, and keeps no pointer to it. NULL when out of memory or cancelled. */
+sv_bvh *sv_bvh_create(const sv_mesh_data *data, sv_box bounds, sv_job *job);
 
 /* Both accept NULL. */
 void sv_bvh_destroy(sv_bvh *bvh);
@@ -112,9 +114,10 @@ typedef struct sv_bvh_draft {
     const uint32_t *order; /* triangle indices, leaf by leaf, depth first */
 } sv_bvh_draft;
 
-/* Sets the tree's block and lines. False when out of memory, and the block is then still the
- * tree's to free. */
-bool sv_bvh_pack_draft(sv_bvh *bvh, const sv_bvh_draft *draft, const sv_mesh_data *data);
+/* Sets the tree's block and lines. False when out of memory or cancelled, and the block is then
+ * still the tree's to free. */
+bool sv_bvh_pack_draft(sv_bvh *bvh, const sv_bvh_draft *draft, const sv_mesh_data *data,
+                       sv_job *job);
 
 /* One ray's way through the packs whose boxes it meets, roughly nearest first. */
 

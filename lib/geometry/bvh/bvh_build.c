@@ -2,6 +2,7 @@
  * the way up. A range is cut by the binned surface area heuristic of Wald, "On fast Construction of
  * SAH-based Bounding Volume Hierarchies" (2007), judged on a sample of its triangles. */
 #include "geometry/base/growing_array.h"
+#include "geometry/base/job.h"
 #include "geometry/base/memory_hints.h"
 #include "geometry/bvh/bvh.h"
 
@@ -213,6 +214,7 @@ typedef struct builder {
     bvh_item *items;
     sv_array nodes;
     size_t branch_count;
+    sv_job *job;
 } builder;
 
 enum {
@@ -255,8 +257,8 @@ static inline bvh_box box_of_vertex(const sv_bvh *bvh, sv_vec3 vertex) {
     return (bvh_box){{x, y, z}, {x, y, z}};
 }
 
-static void fill_items(const sv_bvh *bvh, const sv_mesh_data *data, bvh_item *items) {
-    for (uint32_t t = 0; t < data->triangle_count; t++) {
+static bool fill_items(const sv_bvh *bvh, const sv_mesh_data *data, sv_job *job, bvh_item *items) {
+    for (uint32_t t = 0; t < data->triangle_count && job_tick(job, t); t++) {
         if (t + VERTEX_LEAD < data->triangle_count) {
             prefetch_corners(data, t + VERTEX_LEAD);
         }
@@ -268,10 +270,12 @@ static void fill_items(const sv_bvh *bvh, const sv_mesh_data *data, bvh_item *it
         }
         items[t] = (bvh_item){box, t};
     }
+    return job_continues(job);
 }
 
-/* Splits the largest part until all are small or the node is full. Returns the number of parts. */
-static int divide(bvh_item *items, range whole, int depth, range parts[SV_BVH_WIDTH]) {
+/* Splits the largest part until all are small, the node is full or the job is cancelled. Returns
+ * the number of parts. */
+static int divide(builder *builder, range whole, int depth, range parts[SV_BVH_WIDTH]) {
     bool spatial = depth < SV_BVH_SPATIAL_DEPTH;
     parts[0] = whole;
     int part_count = 1;
@@ -280,11 +284,11 @@ static int divide(bvh_item *items, range whole, int depth, range parts[SV_BVH_WI
         for (int i = 1; i < part_count; i++) {
             largest = parts[i].count > largest->count ? &parts[i] : largest;
         }
-        if (largest->count <= SV_BVH_LEAF_SIZE) {
+        if (largest->count <= SV_BVH_LEAF_SIZE || !job_advance(builder->job, largest->count)) {
             break;
         }
-        uint32_t kept =
-            spatial ? split_range(&items[largest->first], largest->count) : largest->count / 2;
+        uint32_t kept = spatial ? split_range(&builder->items[largest->first], largest->count)
+                                : largest->count / 2;
         parts[part_count] = (range){largest->first + kept, largest->count - kept};
         largest->count = kept;
     }
@@ -328,8 +332,8 @@ static void sort_parts(range parts[SV_BVH_WIDTH], int count) {
     }
 }
 
-/* Adds a node and all below it to the draft, and grows `box` to hold them. False when out of
- * memory. */
+/* Adds a node and all below it to the draft, and grows `box` to hold them. False when out of memory
+ * or cancelled. */
 static bool build_node(builder *builder, range whole, int depth, bvh_box *box, uint32_t *child) {
     uint32_t index = (uint32_t)builder->nodes.count;
     sv_bvh_node node = {0};
@@ -337,7 +341,10 @@ static bool build_node(builder *builder, range whole, int depth, bvh_box *box, u
         return false;
     }
     range parts[SV_BVH_WIDTH];
-    int part_count = divide(builder->items, whole, depth, parts);
+    int part_count = divide(builder, whole, depth, parts);
+    if (!job_continues(builder->job)) {
+        return false;
+    }
     sort_parts(parts, part_count);
     for (int slot = 0; slot < SV_BVH_WIDTH; slot++) {
         bvh_box child_box = bvh_box_empty();
@@ -358,7 +365,7 @@ static bool build_node(builder *builder, range whole, int depth, bvh_box *box, u
     return true;
 }
 
-/* The triangles, leaf by leaf. NULL when out of memory. */
+/* The triangles, leaf by leaf. NULL when out of memory or cancelled. */
 static uint32_t *arrange(builder *builder, const sv_bvh *bvh, const sv_mesh_data *data) {
     uint32_t count = data->triangle_count;
     builder->items = malloc(count * sizeof *builder->items);
@@ -366,11 +373,12 @@ static uint32_t *arrange(builder *builder, const sv_bvh *bvh, const sv_mesh_data
         return NULL;
     }
     sv_prefer_huge_pages(builder->items, count * sizeof *builder->items);
-    fill_items(bvh, data, builder->items);
+
     bvh_box box = bvh_box_empty();
     uint32_t *order = NULL;
     uint32_t root;
-    if (build_node(builder, (range){0, count}, 0, &box, &root)) {
+    if (fill_items(bvh, data, builder->job, builder->items) &&
+        build_node(builder, (range){0, count}, 0, &box, &root)) {
         order = malloc(count * sizeof *order);
     }
     for (uint32_t i = 0; order != NULL && i < count; i++) {
@@ -380,24 +388,24 @@ static uint32_t *arrange(builder *builder, const sv_bvh *bvh, const sv_mesh_data
     return order;
 }
 
-static bool build(sv_bvh *bvh, const sv_mesh_data *data) {
-    builder builder = {0};
+static bool build(sv_bvh *bvh, const sv_mesh_data *data, sv_job *job) {
+    builder builder = {.job = job};
     uint32_t *order = arrange(&builder, bvh, data);
     sv_bvh_draft draft = {builder.nodes.items, builder.branch_count, order};
-    bool ok = order != NULL && sv_bvh_pack_draft(bvh, &draft, data);
+    bool ok = order != NULL && sv_bvh_pack_draft(bvh, &draft, data, job);
     free(order);
     free(builder.nodes.items);
     return ok;
 }
 
-sv_bvh *sv_bvh_create(const sv_mesh_data *data, sv_box bounds) {
+sv_bvh *sv_bvh_create(const sv_mesh_data *data, sv_box bounds, sv_job *job) {
     sv_bvh *bvh = calloc(1, sizeof *bvh);
     if (bvh == NULL) {
         return NULL;
     }
     fit_tree_space(bvh, data, bounds);
     bvh->engine = sv_bvh_fastest_engine();
-    if (!build(bvh, data)) {
+    if (!build(bvh, data, job)) {
         sv_bvh_destroy(bvh);
         return NULL;
     }

@@ -2,6 +2,7 @@
  * leaf is copied, with its vertices, right behind its node. */
 #include "geometry/bvh/bvh.h"
 
+#include "geometry/base/job.h"
 #include "geometry/base/memory_hints.h"
 
 #include <stdlib.h>
@@ -19,6 +20,7 @@ enum {
 typedef struct packer {
     const sv_mesh_data *data;
     const sv_bvh_draft *draft;
+    sv_job *job;
     uint32_t packed; /* how many of the draft's triangles */
     char *block;
     size_t block_size;
@@ -126,7 +128,8 @@ static bool make_room(packer *packer) {
 }
 
 static bool place_leaf(packer *packer, uint32_t *child) {
-    uint32_t end = packer->packed + sv_bvh_child_line(*child);
+    uint32_t triangle_count = sv_bvh_child_line(*child);
+    uint32_t end = packer->packed + triangle_count;
     *child = sv_bvh_child(packer->line_count, SV_BVH_PACK);
     while (packer->packed < end) {
         if (!make_room(packer)) {
@@ -139,7 +142,7 @@ static bool place_leaf(packer *packer, uint32_t *child) {
         packer->line_count += (uint32_t)((size + SV_BVH_LINE - 1) / SV_BVH_LINE);
         pack->next = packer->packed < end ? sv_bvh_child(packer->line_count, SV_BVH_PACK) : 0;
     }
-    return true;
+    return job_advance(packer->job, triangle_count);
 }
 
 /* Like place_leaf, it turns a child of the draft into one of the tree. */
@@ -164,8 +167,9 @@ static bool place_node(packer *packer, uint32_t *child) {
     return true;
 }
 
-bool sv_bvh_pack_draft(sv_bvh *bvh, const sv_bvh_draft *draft, const sv_mesh_data *data) {
-    packer packer = {.data = data, .draft = draft};
+bool sv_bvh_pack_draft(sv_bvh *bvh, const sv_bvh_draft *draft, const sv_mesh_data *data,
+                       sv_job *job) {
+    packer packer = {.data = data, .draft = draft, .job = job};
     uint32_t branch_lines = (uint32_t)draft->branch_count * SV_BVH_NODE_LINES;
     size_t usual = (size_t)data->triangle_count * USUAL_BYTES_PER_TRIANGLE;
     if (!resize(&packer, block_size_for(branch_lines) + usual)) {

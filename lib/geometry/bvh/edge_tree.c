@@ -3,6 +3,7 @@
 #include "geometry/bvh/edge_tree.h"
 
 #include "geometry/base/arrays.h"
+#include "geometry/base/job.h"
 #include "geometry/base/vector.h"
 
 #include <stdlib.h>
@@ -43,9 +44,9 @@ static size_t count_leaves(const sv_edge *edges, uint32_t count) {
     return leaf_count;
 }
 
-static void cut_into_leaves(sv_edge_tree *tree, const sv_vec3 *vertices, const sv_edge *edges,
-                            uint32_t count, leaf *leaves) {
-    for (uint32_t edge = 0, index = 0; edge < count; index++) {
+static bool cut_into_leaves(sv_edge_tree *tree, sv_job *job, const sv_vec3 *vertices,
+                            const sv_edge *edges, uint32_t count, leaf *leaves) {
+    for (uint32_t edge = 0, index = 0; edge < count && job_tick(job, index); index++) {
         sv_edge_leaf *run = &tree->leaves[index];
         run->first_edge = edge;
         run->edge_count = run_length(edges + edge, count - edge);
@@ -57,6 +58,7 @@ static void cut_into_leaves(sv_edge_tree *tree, const sv_vec3 *vertices, const s
         leaves[index].centre = vec3_add(vec3_scale(box.min, 0.5), vec3_scale(box.max, 0.5));
         leaves[index].index = index;
     }
+    return job_continues(job);
 }
 
 static void key_by_widest_axis(leaf *leaves, size_t count) {
@@ -124,9 +126,10 @@ static size_t count_nodes(size_t leaf_count) {
     return 1 + in_full_children + (rest > 1 ? count_nodes(rest) : 0);
 }
 
-static sv_box add_node(sv_edge_tree *tree, leaf *leaves, size_t count);
+static sv_box add_node(sv_edge_tree *tree, sv_job *job, leaf *leaves, size_t count);
 
-static sv_box add_child(sv_edge_tree *tree, sv_edge_node *node, leaf *leaves, size_t count) {
+static sv_box add_child(sv_edge_tree *tree, sv_job *job, sv_edge_node *node, leaf *leaves,
+                        size_t count) {
     size_t slot = node->child_count++;
     sv_box box;
     if (count == 1) {
@@ -135,34 +138,38 @@ static sv_box add_child(sv_edge_tree *tree, sv_edge_node *node, leaf *leaves, si
         box = box_of_leaf(&tree->leaves[leaves->index]);
     } else {
         node->index[slot] = (uint32_t)tree->node_count;
-        box = add_node(tree, leaves, count);
+        box = add_node(tree, job, leaves, count);
     }
     edge_boxes_set(&node->boxes, slot, box.min, box.max);
     return box;
 }
 
 /* Splits the leaves until each part is at most a `share`. */
-static sv_box add_children(sv_edge_tree *tree, sv_edge_node *node, leaf *leaves, size_t count,
-                           size_t share) {
+static sv_box add_children(sv_edge_tree *tree, sv_job *job, sv_edge_node *node, leaf *leaves,
+                           size_t count, size_t share) {
     if (count <= share) {
-        return add_child(tree, node, leaves, count);
+        return add_child(tree, job, node, leaves, count);
+    }
+    if (!job_advance(job, count)) {
+        return box_around(leaves->centre); /* any box, since the tree will be dropped */
     }
     size_t lower = count > 3 * share ? 2 * share : share;
     key_by_widest_axis(leaves, count);
     split_at(leaves, count, lower);
-    sv_box box = add_children(tree, node, leaves, lower, share);
-    sv_box upper = add_children(tree, node, leaves + lower, count - lower, share);
+    sv_box box = add_children(tree, job, node, leaves, lower, share);
+    sv_box upper = add_children(tree, job, node, leaves + lower, count - lower, share);
     box_include(&box, upper.min);
     box_include(&box, upper.max);
     return box;
 }
 
-static sv_box add_node(sv_edge_tree *tree, leaf *leaves, size_t count) {
+static sv_box add_node(sv_edge_tree *tree, sv_job *job, leaf *leaves, size_t count) {
     sv_edge_node *node = &tree->nodes[tree->node_count++];
-    return add_children(tree, node, leaves, count, share_of_child(count));
+    return add_children(tree, job, node, leaves, count, share_of_child(count));
 }
 
-sv_edge_tree *sv_edge_tree_create(const sv_vec3 *vertices, const sv_edge *edges, uint32_t count) {
+sv_edge_tree *sv_edge_tree_create(const sv_vec3 *vertices, const sv_edge *edges, uint32_t count,
+                                  sv_job *job) {
     size_t leaf_count = count_leaves(edges, count);
     sv_edge_tree *tree = calloc(1, sizeof *tree + count_nodes(leaf_count) * sizeof(sv_edge_node));
     if (tree == NULL) {
@@ -171,14 +178,16 @@ sv_edge_tree *sv_edge_tree_create(const sv_vec3 *vertices, const sv_edge *edges,
     tree->leaf_count = leaf_count;
     tree->leaves = array_of_zeros(leaf_count, sizeof *tree->leaves);
     leaf *leaves = array_of_zeros(leaf_count, sizeof *leaves);
-    if (tree->leaves == NULL || leaves == NULL) {
-        free(leaves);
+    bool is_cut = tree->leaves != NULL && leaves != NULL &&
+                  cut_into_leaves(tree, job, vertices, edges, count, leaves);
+    if (is_cut) {
+        tree->bounds = add_node(tree, job, leaves, leaf_count);
+    }
+    free(leaves);
+    if (!is_cut || !job_continues(job)) {
         sv_edge_tree_destroy(tree);
         return NULL;
     }
-    cut_into_leaves(tree, vertices, edges, count, leaves);
-    tree->bounds = add_node(tree, leaves, leaf_count);
-    free(leaves);
     return tree;
 }
 

@@ -7,7 +7,8 @@
 #include <selvage/mesh.h>
 
 enum {
-    EDGE_TREE_WIDTH = 4 /* the most children of a node, and the most edges of a leaf */
+    EDGE_TREE_WIDTH = 4,          /* the most children of a node, and the most edges of a leaf */
+    EDGE_TREE_STEPS_PER_EDGE = 5, /* about how many steps of a job the building takes */
 };
 
 /* Boxes side by side, by axis, so that they are measured together. */
@@ -40,8 +41,10 @@ typedef struct sv_edge_tree {
     sv_edge_node nodes[]; /* the root first */
 } sv_edge_tree;
 
-/* `count` is above 0. The tree keeps no pointer to the arrays. NULL when out of memory. */
-sv_edge_tree *sv_edge_tree_create(const sv_vec3 *vertices, const sv_edge *edges, uint32_t count);
+/* `count` is above 0. The tree keeps no pointer to the arrays. NULL when out of memory or
+ * cancelled. */
+sv_edge_tree *sv_edge_tree_create(const sv_vec3 *vertices, const sv_edge *edges, uint32_t count,
+                                  sv_job *job);
 
 /* Both accept NULL. */
 void sv_edge_tree_destroy(sv_edge_tree *tree);

@@ -4,6 +4,7 @@
  *
  * Rays are taken into mesh space, where their direction keeps the length that the transform gives
  * it: distances along it are then world distances. */
+#include "geometry/base/job.h"
 #include "geometry/query/raycast_search.h"
 #include "geometry/space/transform_internal.h"
 
@@ -241,7 +242,8 @@ __attribute__((flatten)) bool sv_raycast(const sv_panel *panel, sv_ray ray,
  * Each still takes the steps that it would take alone, and so gets the same answer. */
 
 enum {
-    LANES = 8
+    LANES = 8,
+    STEPS_PER_REPORT = 1 << 12, /* a step starts a ray, or takes it to its next wait */
 };
 
 static const sv_batch_hit MISS = {.distance = INFINITY, .triangle = SV_NONE};
@@ -253,6 +255,8 @@ typedef struct batch {
     sv_batch_hit *hits;
     size_t count;
     size_t started;
+    size_t steps;
+    sv_job *job;
 } batch;
 
 /* A ray that waits for a pack or a twig. */
@@ -262,9 +266,19 @@ typedef struct lane {
     sv_ray_search search;
 } lane;
 
+/* Counts one step. False once the job is cancelled, after which no more rays start. */
+static bool batch_continues(batch *batch) {
+    if (++batch->steps % STEPS_PER_REPORT != 0 ||
+        job_report(batch->job, (double)batch->started / (double)batch->count)) {
+        return true;
+    }
+    batch->started = batch->count;
+    return false;
+}
+
 /* Starts the batch's next ray that comes near the mesh. False when there is none. */
 static bool fill_lane(batch *batch, lane *lane) {
-    while (batch->started < batch->count) {
+    while (batch->started < batch->count && batch_continues(batch)) {
         const sv_batch_ray *ray = &batch->rays[batch->started];
         sv_vec3 origin = {ray->origin[0], ray->origin[1], ray->origin[2]};
         sv_vec3 direction = {ray->direction[0], ray->direction[1], ray->direction[2]};
@@ -305,18 +319,35 @@ static bool take_turn(batch *batch, lane *lane) {
     return fill_lane(batch, lane);
 }
 
-__attribute__((flatten)) void sv_raycast_batch(const sv_mesh *mesh, const sv_batch_ray *rays,
-                                               size_t count, const sv_raycast_options *options,
-                                               sv_batch_hit *hits) {
-    batch batch = {mesh, options, rays, hits, count, 0};
+__attribute__((flatten)) static void cast_batch(batch *batch) {
     lane lanes[LANES];
     int busy = 0;
     for (int i = 0; i < LANES; i++) {
-        busy += fill_lane(&batch, &lanes[i]);
+        busy += fill_lane(batch, &lanes[i]);
     }
-    for (unsigned i = 0; busy > 0; i = (i + 1) % LANES) {
-        if (lanes[i].hit != NULL && !take_turn(&batch, &lanes[i])) {
+    for (unsigned i = 0; busy > 0 && batch_continues(batch); i = (i + 1) % LANES) {
+        if (lanes[i].hit != NULL && !take_turn(batch, &lanes[i])) {
             busy--;
         }
     }
+}
+
+sv_status sv_raycast_batch_with_job(const sv_mesh *mesh, const sv_batch_ray *rays, size_t count,
+                                    const sv_raycast_options *options, sv_job *job,
+                                    sv_batch_hit *hits, sv_error *error) {
+    job_start(job);
+    if (job_begin_stage(job, SV_PHASE_RAYCASTING, 1, count)) {
+        cast_batch(&(batch){.mesh = mesh,
+                            .options = options,
+                            .rays = rays,
+                            .hits = hits,
+                            .count = count,
+                            .job = job});
+    }
+    return job_continues(job) ? SV_OK : job_fail(job, error);
+}
+
+void sv_raycast_batch(const sv_mesh *mesh, const sv_batch_ray *rays, size_t count,
+                      const sv_raycast_options *options, sv_batch_hit *hits) {
+    sv_raycast_batch_with_job(mesh, rays, count, options, NULL, hits, NULL);
 }

@@ -27,18 +27,21 @@ static bool check_vertices(sv_cloth *cloth, uint64_t count, const char *things) 
 uint32_t sv_cloth_add_vertex(sv_cloth *cloth, sv_vec3 offset, uint32_t panel) {
     sv_cloth_vertex vertex = {offset, panel, false};
     uint32_t index = (uint32_t)cloth->vertices.count;
-    bool added = cloth_allocated(cloth, array_push(&cloth->vertices, &vertex, sizeof vertex) &&
+    bool added = cloth_tick(cloth, index) &&
+                 cloth_allocated(cloth, array_push(&cloth->vertices, &vertex, sizeof vertex) &&
                                             array_push(&cloth->merges, &index, sizeof index));
     return added ? index : SV_NONE;
 }
 
 uint32_t sv_cloth_add_uv(sv_cloth *cloth, sv_vec2 uv) {
-    bool added = cloth_allocated(cloth, array_push(&cloth->uvs, &uv, sizeof uv));
+    bool added = cloth_tick(cloth, cloth->uvs.count) &&
+                 cloth_allocated(cloth, array_push(&cloth->uvs, &uv, sizeof uv));
     return added ? (uint32_t)cloth->uvs.count - 1 : SV_NONE;
 }
 
 bool sv_cloth_add_triangle(sv_cloth *cloth, sv_cloth_triangle triangle) {
     return check_size(cloth, cloth->triangles.count + 1, cloth->max_triangles, "triangles") &&
+           cloth_tick(cloth, cloth->triangles.count) &&
            cloth_allocated(cloth, array_push(&cloth->triangles, &triangle, sizeof triangle));
 }
 
@@ -313,11 +316,13 @@ bool sv_cloth_finish(sv_cloth *cloth, bool maps, sv_sewn *sewn) {
     bool ok = cloth_allocated(cloth,
                               numbers != NULL && next_in_part != NULL && data->triangles != NULL) &&
               write_vertices(cloth, numbers, data) &&
+              cloth_continues(cloth, job_advance(cloth->job, cloth->vertices.count)) &&
               write_parts(cloth, next_in_part, part_count, data) && write_uvs(cloth, data) &&
               (!maps || take_maps(cloth, numbers, sewn));
     for (size_t t = 0; ok && t < cloth->triangles.count; t++) {
         const sv_cloth_triangle *triangle = &cloth_triangles(cloth)[t];
         write_triangle(cloth, triangle, numbers, next_in_part[triangle->part]++, sewn);
+        ok = cloth_tick(cloth, t);
     }
     free(numbers);
     free(next_in_part);

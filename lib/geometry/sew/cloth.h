@@ -7,6 +7,7 @@
 
 #include "geometry/base/fail.h"
 #include "geometry/base/growing_array.h"
+#include "geometry/base/job.h"
 
 #include <selvage/sew.h>
 
@@ -29,6 +30,7 @@ typedef struct sv_cloth {
     uint32_t max_triangles;
     sv_status status;
     sv_error *error;
+    sv_job *job;
 
     sv_array vertices;  /* of sv_cloth_vertex */
     sv_array merges;    /* of uint32_t, one a vertex: the sets of base/sets.h */
@@ -68,9 +70,28 @@ static inline bool cloth_allocated(sv_cloth *cloth, bool allocated) {
     return allocated;
 }
 
+/* Passes on what a function of the job returned. */
+static inline bool cloth_continues(sv_cloth *cloth, bool continues) {
+    if (!continues) {
+        cloth->status = job_fail(cloth->job, cloth->error);
+    }
+    return continues;
+}
+
+/* One step of a loop, as in job_tick. */
+static inline bool cloth_tick(sv_cloth *cloth, size_t index) {
+    return cloth_continues(cloth, job_tick(cloth->job, index));
+}
+
+static inline bool cloth_sort(sv_cloth *cloth, sv_array *array, size_t size,
+                              int (*compare)(const void *, const void *)) {
+    return cloth_continues(cloth,
+                           sv_job_sort(cloth->job, array->items, array->count, size, compare));
+}
+
 /* cloth.c */
 
-/* Lays out the garment's panels, in a cloth with just its first four fields set. */
+/* Lays out the garment's panels, in a cloth with just its first five fields set. */
 bool sv_cloth_assemble(sv_cloth *cloth);
 void sv_cloth_free(sv_cloth *cloth);
 

@@ -39,6 +39,9 @@ bool sv_cloth_list_edges(sv_cloth *cloth, sv_array *edges) {
     const sv_cloth_vertex *vertices = cloth_vertices(cloth);
     edges->count = 0;
     for (size_t t = 0; t < cloth->triangles.count; t++) {
+        if (!cloth_tick(cloth, t)) {
+            return false;
+        }
         const uint32_t *v = cloth_triangles(cloth)[t].v;
         for (int corner = 0; corner < 3; corner++) {
             uint32_t next = v[(corner + 1) % 3];
@@ -51,7 +54,9 @@ bool sv_cloth_list_edges(sv_cloth *cloth, sv_array *edges) {
             }
         }
     }
-    array_sort(edges, sizeof(sv_cloth_edge), compare_edges);
+    if (!cloth_sort(cloth, edges, sizeof(sv_cloth_edge), compare_edges)) {
+        return false;
+    }
     count_repeats(edges);
     return true;
 }
@@ -159,6 +164,7 @@ static bool split_triangles(sv_cloth *cloth, const sv_array *cuts) {
     /* Appended pieces come up in their turn, for the cuts on their other edges. */
     bool ok = true;
     for (size_t t = 0; ok && cuts->count > 0 && t < cloth->triangles.count; t++) {
+        ok = cloth_tick(cloth, t);
         for (int corner = 0; ok && corner < 3; corner++) {
             uint32_t a = cloth_triangles(cloth)[t].v[corner];
             uint32_t b = cloth_triangles(cloth)[t].v[(corner + 1) % 3];
@@ -174,6 +180,9 @@ static bool split_triangles(sv_cloth *cloth, const sv_array *cuts) {
 static bool list_cuts(sv_cloth *cloth, const sv_anchor *anchors, size_t count, uint32_t *vertices,
                       sv_array *cuts) {
     for (size_t i = 0; i < count; i++) {
+        if (!cloth_tick(cloth, i)) {
+            return false;
+        }
         const sv_anchor *anchor = &anchors[i];
         const uint32_t *map = cloth->vertex_map + cloth->map_starts[anchor->panel];
         uint32_t a = map[anchor->v1];
@@ -190,8 +199,7 @@ static bool list_cuts(sv_cloth *cloth, const sv_anchor *anchors, size_t count, u
             return false;
         }
     }
-    array_sort(cuts, sizeof(cut), compare_cuts);
-    return true;
+    return cloth_sort(cloth, cuts, sizeof(cut), compare_cuts);
 }
 
 /* Two lists that meet in mid-edge may differ by rounding on where. */
@@ -241,8 +249,7 @@ bool sv_cloth_halve_edges(sv_cloth *cloth, sv_array *edges) {
             ok = at.vertex != SV_NONE && cloth_allocated(cloth, array_push(&cuts, &at, sizeof at));
         }
     }
-    array_sort(&cuts, sizeof(cut), compare_cuts);
-    ok = ok && split_triangles(cloth, &cuts);
+    ok = ok && cloth_sort(cloth, &cuts, sizeof(cut), compare_cuts) && split_triangles(cloth, &cuts);
     free(cuts.items);
     return ok;
 }
@@ -334,10 +341,11 @@ bool sv_cloth_split_twins(sv_cloth *cloth) {
     bool ok = cloth_allocated(cloth, entries != NULL && ends != NULL);
     if (ok) {
         fill_buckets(cloth, entries, ends);
+        ok = cloth_continues(cloth, job_advance(cloth->job, cloth->triangles.count));
     }
     for (uint32_t v = 0; ok && v < vertex_count; v++) {
         uint32_t start = v > 0 ? ends[v - 1] : 0;
-        ok = split_bucket(cloth, entries + start, ends[v] - start);
+        ok = cloth_tick(cloth, v) && split_bucket(cloth, entries + start, ends[v] - start);
     }
     free(entries);
     free(ends);

@@ -2,6 +2,7 @@
 
 #include "geometry/base/arrays.h"
 #include "geometry/base/fail.h"
+#include "geometry/base/job.h"
 #include "geometry/lists/edge_list_internal.h"
 #include "geometry/mesh_internal.h"
 #include "geometry/space/transform_internal.h"
@@ -75,7 +76,8 @@ static void add_node(sv_path *path, sv_path_node node) {
     path->nodes[path->count++] = node;
 }
 
-static void trace_list(sv_path *path, uint32_t panel_index, const sv_edge_list *run) {
+/* False when cancelled. */
+static bool trace_list(sv_path *path, uint32_t panel_index, const sv_edge_list *run, sv_job *job) {
     const sv_panel *panel = &path->panels[panel_index];
     sv_path_node node = {.edge = SV_NONE,
                          .with_winding = run->reversed == panel->transform.mirrored};
@@ -86,7 +88,7 @@ static void trace_list(sv_path *path, uint32_t panel_index, const sv_edge_list *
         !is_same_place(panel, &path->nodes[path->count - 1].anchor, &node.anchor)) {
         add_node(path, node);
     }
-    for (uint32_t i = 0; i < run->count; i++) {
+    for (uint32_t i = 0; i < run->count && job_advance(job, 1); i++) {
         sv_listed_edge edge = sv_edge_list_edge(panel->mesh, run, i);
         node.edge = edge.id;
         double tolerance = sv_place_tolerance(panel, edge.id);
@@ -100,10 +102,11 @@ static void trace_list(sv_path *path, uint32_t panel_index, const sv_edge_list *
         }
     }
     path->nodes[path->count - 1].anchor.ends_list = true;
+    return job_continues(job);
 }
 
-static sv_status trace_side(const sv_seam *seam, sv_seam_side side, bool backwards, sv_path *path,
-                            sv_error *error) {
+static sv_status trace_side(const sv_seam *seam, sv_seam_side side, bool backwards, sv_job *job,
+                            sv_path *path, sv_error *error) {
     size_t most_nodes = 0;
     for (uint32_t i = 0; i < side.list_count; i++) {
         most_nodes += (size_t)side.lists[i].run.count + 1;
@@ -117,7 +120,9 @@ static sv_status trace_side(const sv_seam *seam, sv_seam_side side, bool backwar
         if (backwards) {
             list.run = sv_edge_list_reverse(path->panels[list.panel].mesh, &list.run);
         }
-        trace_list(path, list.panel, &list.run);
+        if (!trace_list(path, list.panel, &list.run, job)) {
+            return job_fail(job, error);
+        }
     }
     if (path->length == 0 || !isfinite(path->length)) {
         return SV_FAIL(error, SV_CANNOT_SEW, "a side of the seam \"%s\" has %s", sv_seam_name(seam),
@@ -130,12 +135,12 @@ static sv_status trace_side(const sv_seam *seam, sv_seam_side side, bool backwar
     return SV_OK;
 }
 
-sv_status sv_seam_trace(const sv_panel *panels, const sv_seam *seam, sv_path paths[2],
+sv_status sv_seam_trace(const sv_panel *panels, const sv_seam *seam, sv_job *job, sv_path paths[2],
                         sv_error *error) {
     paths[0] = (sv_path){.panels = panels};
     paths[1] = paths[0];
-    sv_status status = trace_side(seam, seam->a, false, &paths[0], error);
-    return status == SV_OK ? trace_side(seam, seam->b, seam->flip, &paths[1], error) : status;
+    sv_status status = trace_side(seam, seam->a, false, job, &paths[0], error);
+    return status == SV_OK ? trace_side(seam, seam->b, seam->flip, job, &paths[1], error) : status;
 }
 
 void sv_paths_free(sv_path paths[2]) {

@@ -27,7 +27,7 @@ sv_status sv_seam_check(const sv_panel *panels, uint32_t panel_count, const sv_s
                         sv_error *error);
 
 /* Traces both sides of a checked seam. Free them even after a failure. */
-sv_status sv_seam_trace(const sv_panel *panels, const sv_seam *seam, sv_path paths[2],
+sv_status sv_seam_trace(const sv_panel *panels, const sv_seam *seam, sv_job *job, sv_path paths[2],
                         sv_error *error);
 void sv_paths_free(sv_path paths[2]);
 
@@ -41,8 +41,8 @@ sv_anchor sv_path_anchor_before(const sv_path *path, size_t node, double s);
 sv_status sv_paths_check_edges(const sv_path paths[2], const sv_seam *seam, sv_error *error);
 
 /* Fills the stitches of `stitching`. Free it even after a failure. */
-sv_status sv_paths_stitch(const sv_path paths[2], size_t max_stitches, sv_stitching *stitching,
-                          sv_error *error);
+sv_status sv_paths_stitch(const sv_path paths[2], size_t max_stitches, sv_job *job,
+                          sv_stitching *stitching, sv_error *error);
 
 static inline const char *sv_seam_name(const sv_seam *seam) {
     return seam->name != NULL ? seam->name : "seam";

@@ -1,5 +1,6 @@
 /* The steps of sewing, in order. */
 #include "geometry/base/arrays.h"
+#include "geometry/mesh_internal.h"
 #include "geometry/sew/cloth.h"
 #include "geometry/sew/seam_path.h"
 
@@ -35,25 +36,44 @@ static sv_status check_seams(const sv_garment *garment, sv_error *error) {
     return status;
 }
 
-sv_status sv_sew(const sv_garment *garment, const sv_sew_options *options, sv_sewn *sewn,
-                 sv_error *error) {
+/* Begins a stage that ends at the fraction `end`, and makes about `passes` over the triangles. */
+static bool begin_stage(sv_cloth *cloth, double end, uint64_t passes) {
+    uint64_t triangles = 0;
+    for (uint32_t p = 0; p < cloth->garment->panel_count; p++) {
+        triangles += cloth->garment->panels[p].mesh->data.triangle_count;
+    }
+    return cloth_continues(cloth,
+                           job_begin_stage(cloth->job, SV_PHASE_SEWING, end, passes * triangles));
+}
+
+sv_status sv_sew_with_job(const sv_garment *garment, const sv_sew_options *options, sv_job *job,
+                          sv_sewn *sewn, sv_error *error) {
     *sewn = (sv_sewn){0};
     sv_sew_options chosen = options != NULL ? *options : sv_sew_default_options();
     if (chosen.method != SV_SEW_WELD && chosen.method != SV_SEW_BRIDGE) {
         return SV_FAIL(error, SV_INVALID_ARGUMENT, "there is no sewing method %d", chosen.method);
     }
-    sv_cloth cloth = {.garment = garment, .max_triangles = chosen.max_triangles, .error = error};
+    sv_cloth cloth = {
+        .garment = garment, .max_triangles = chosen.max_triangles, .error = error, .job = job};
     if (cloth.max_triangles > SV_MAX_TRIANGLES) {
         cloth.max_triangles = SV_MAX_TRIANGLES;
     }
-    bool ok = cloth_accept(&cloth, check_seams(garment, error)) && sv_cloth_assemble(&cloth) &&
+    job_start(job);
+    bool ok = begin_stage(&cloth, 0.3, 2) && cloth_accept(&cloth, check_seams(garment, error)) &&
+              sv_cloth_assemble(&cloth) && begin_stage(&cloth, 0.5, 3) &&
               (chosen.method == SV_SEW_WELD ? sv_cloth_weld(&cloth) : sv_cloth_bridge(&cloth)) &&
-              sv_cloth_split_twins(&cloth) && sv_cloth_finish(&cloth, chosen.maps, sewn);
+              begin_stage(&cloth, 1, 3) && sv_cloth_split_twins(&cloth) &&
+              sv_cloth_finish(&cloth, chosen.maps, sewn);
     sv_cloth_free(&cloth);
     if (!ok) {
         sv_sewn_free(sewn);
     }
     return cloth.status;
+}
+
+sv_status sv_sew(const sv_garment *garment, const sv_sew_options *options, sv_sewn *sewn,
+                 sv_error *error) {
+    return sv_sew_with_job(garment, options, NULL, sewn, error);
 }
 
 void sv_sewn_free(sv_sewn *sewn) {

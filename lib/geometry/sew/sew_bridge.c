@@ -41,12 +41,14 @@ static bool list_uses(sv_cloth *cloth, const sv_array *strips, sv_array *uses) {
         link_use use = {edge_key(from, to), triangle->links[i % 3], (from < to) != triangle->turned,
                         false, &triangle->middles[i % 3]};
         *use.middle = SV_NONE;
+        if (!cloth_tick(cloth, i)) {
+            return false;
+        }
         if (use.link != SV_NONE && !cloth_allocated(cloth, array_push(uses, &use, sizeof use))) {
             return false;
         }
     }
-    array_sort(uses, sizeof(link_use), compare_uses);
-    return true;
+    return cloth_sort(cloth, uses, sizeof(link_use), compare_uses);
 }
 
 static bool is_lone(const link_use *group, size_t count, size_t i) {
@@ -125,7 +127,7 @@ static bool cloth_add_strips(sv_cloth *cloth, const sv_array *edges, sv_array *s
             end++;
         }
         separate_group(cloth, edges, uses + first, end - first);
-        ok = cloth->status == SV_OK;
+        ok = cloth->status == SV_OK && cloth_continues(cloth, job_advance(cloth->job, end - first));
     }
     free(uses);
     for (size_t i = 0; ok && i < strips->count; i++) {
@@ -159,12 +161,13 @@ static bool pin_paths(bridger *work) {
     bool ok = true;
     for (uint32_t seam = 0; ok && seam < garment->seam_count; seam++) {
         sv_path *paths = work->paths[seam];
-        ok = cloth_accept(
-            cloth, sv_seam_trace(garment->panels, &garment->seams[seam], paths, cloth->error));
+        ok = cloth_accept(cloth, sv_seam_trace(garment->panels, &garment->seams[seam], cloth->job,
+                                               paths, cloth->error));
         for (int side = 0; side < 2; side++) {
             for (size_t i = 0; ok && i < paths[side].count; i++) {
                 const sv_anchor *anchor = &paths[side].nodes[i].anchor;
-                ok = cloth_allocated(cloth, array_push(&anchors, anchor, sizeof *anchor));
+                ok = cloth_tick(cloth, i) &&
+                     cloth_allocated(cloth, array_push(&anchors, anchor, sizeof *anchor));
             }
         }
     }
@@ -229,7 +232,8 @@ static bool take_step(bridger *work, strip_triangle triangle, bool on_a, bool is
     *rung = work->link_count++;
     triangle.links[on_a ? 1 : 2] = *rung;
     triangle.links[on_a ? 2 : 1] = base;
-    return cloth_allocated(work->cloth, array_push(&work->strips, &triangle, sizeof triangle));
+    return cloth_tick(work->cloth, work->strips.count) &&
+           cloth_allocated(work->cloth, array_push(&work->strips, &triangle, sizeof triangle));
 }
 
 static bool zip(bridger *work, const rail *a, const rail *b, uint32_t seam) {
@@ -259,6 +263,9 @@ static bool mark_bases(bridger *work, uint32_t triangle_count) {
         vertices = lay_rails(work->paths[seam], vertices, rails);
         for (const rail *side = rails; side < rails + 2; side++) {
             for (size_t i = 1; i <= side->last; i++) {
+                if (!cloth_tick(work->cloth, i)) {
+                    return false;
+                }
                 if (side->nodes[i].edge == SV_NONE) {
                     continue;
                 }
@@ -287,6 +294,9 @@ static bool clear_rungs(bridger *work) {
         return false;
     }
     for (size_t i = 0; i < 3 * work->strips.count; i++) {
+        if (!cloth_tick(work->cloth, i)) {
+            return false;
+        }
         sv_cloth_edge *edge = find_strip_edge(work, i);
         if (edge != NULL && !edge->is_sewn) {
             edge->halve = true;

@@ -32,12 +32,14 @@ static bool add_stitches(welder *work, const sv_seam *seam) {
     sv_path paths[2];
     sv_stitching stitching = {0};
     bool ok =
-        cloth_accept(cloth, sv_seam_trace(cloth->garment->panels, seam, paths, cloth->error)) &&
+        cloth_accept(
+            cloth, sv_seam_trace(cloth->garment->panels, seam, cloth->job, paths, cloth->error)) &&
         cloth_accept(cloth, sv_paths_check_edges(paths, seam, cloth->error)) &&
-        cloth_accept(cloth, sv_paths_stitch(paths, SIZE_MAX, &stitching, cloth->error));
+        cloth_accept(cloth, sv_paths_stitch(paths, SIZE_MAX, cloth->job, &stitching, cloth->error));
     for (size_t i = 0; ok && i < stitching.stitch_count; i++) {
         const sv_stitch *stitch = &stitching.stitches[i];
-        ok = cloth_allocated(cloth, array_push(&work->anchors, &stitch->a, sizeof(sv_anchor)) &&
+        ok = cloth_tick(cloth, i) &&
+             cloth_allocated(cloth, array_push(&work->anchors, &stitch->a, sizeof(sv_anchor)) &&
                                         array_push(&work->anchors, &stitch->b, sizeof(sv_anchor)));
     }
     sv_stitching_free(&stitching);
@@ -46,7 +48,8 @@ static bool add_stitches(welder *work, const sv_seam *seam) {
 }
 
 static bool add_pair(welder *work, facing_pair pair) {
-    return cloth_allocated(work->cloth, array_push(&work->pairs, &pair, sizeof pair));
+    return cloth_tick(work->cloth, work->pairs.count) &&
+           cloth_allocated(work->cloth, array_push(&work->pairs, &pair, sizeof pair));
 }
 
 static bool join_stitches(welder *work, const uint32_t *vertices) {
@@ -90,6 +93,9 @@ static bool stitch_seams(welder *work) {
 static bool find_facing_edges(welder *work) {
     for (size_t i = 0; i < work->pairs.count; i++) {
         facing_pair *pair = (facing_pair *)work->pairs.items + i;
+        if (!cloth_tick(work->cloth, i)) {
+            return false;
+        }
         for (int side = 0; side < 2; side++) {
             const uint32_t *ends = side == 0 ? pair->a : pair->b;
             sv_cloth_edge *edge = sv_cloth_find_edge(work->cloth, &work->edges, ends[0], ends[1]);

@@ -3,6 +3,7 @@
 #include "geometry/base/arrays.h"
 #include "geometry/base/fail.h"
 #include "geometry/base/growing_array.h"
+#include "geometry/base/job.h"
 #include "geometry/sew/seam_path.h"
 
 #include <math.h>
@@ -16,6 +17,7 @@ typedef struct station {
 typedef struct stitcher {
     sv_array stitches;
     size_t max_stitches;
+    sv_job *job;
     sv_status status;
 } stitcher;
 
@@ -55,6 +57,8 @@ static void add_stitch(stitcher *work, sv_anchor a, sv_anchor b) {
     sv_stitch stitch = {a, b};
     if (work->stitches.count == work->max_stitches) {
         work->status = SV_TOO_LARGE;
+    } else if (!job_advance(work->job, 1)) {
+        work->status = SV_CANCELLED;
     } else if (!array_push(&work->stitches, &stitch, sizeof stitch)) {
         work->status = SV_OUT_OF_MEMORY;
     }
@@ -79,9 +83,9 @@ static void stitch_across(stitcher *work, station from, station ahead, bool from
     }
 }
 
-sv_status sv_paths_stitch(const sv_path paths[2], size_t max_stitches, sv_stitching *stitching,
-                          sv_error *error) {
-    stitcher work = {.max_stitches = max_stitches};
+sv_status sv_paths_stitch(const sv_path paths[2], size_t max_stitches, sv_job *job,
+                          sv_stitching *stitching, sv_error *error) {
+    stitcher work = {.max_stitches = max_stitches, .job = job};
     station a = station_at(&paths[0], 0);
     station b = station_at(&paths[1], 0);
     stitch_together(&work, a, b);
@@ -102,7 +106,7 @@ sv_status sv_paths_stitch(const sv_path paths[2], size_t max_stitches, sv_stitch
     if (work.status == SV_TOO_LARGE) {
         return SV_FAIL(error, SV_TOO_LARGE, "the seam has more than %zu stitches", max_stitches);
     }
-    return work.status == SV_OK ? SV_OK : sv_fail_out_of_memory(error);
+    return work.status == SV_OK ? SV_OK : job_fail(job, error);
 }
 
 /* Whether a piece that starts at one station is sewn to some of a piece that ends at another. */
@@ -216,24 +220,26 @@ static int compare_vertices_then_positions(const void *left, const void *right) 
     return order != 0 ? order : compare_positions(left, right);
 }
 
-/* By vertex and not by position, because a closed loop ends on the vertex that it starts on. */
-static size_t remove_repeats(match *matches, size_t count) {
-    qsort(matches, count, sizeof *matches, compare_vertices_then_positions);
+/* By vertex and not by position, because a closed loop ends on the vertex that it starts on.
+ * Returns how many are left, or 0 when cancelled. */
+static size_t remove_repeats(match *matches, size_t count, sv_job *job) {
+    if (!sv_job_sort(job, matches, count, sizeof *matches, compare_vertices_then_positions)) {
+        return 0;
+    }
     size_t kept = 0;
     for (size_t i = 0; i < count; i++) {
         if (kept == 0 || compare_vertices(&matches[kept - 1], &matches[i]) != 0) {
             matches[kept++] = matches[i];
         }
     }
-    qsort(matches, kept, sizeof *matches, compare_positions);
-    return kept;
+    return sv_job_sort(job, matches, kept, sizeof *matches, compare_positions) ? kept : 0;
 }
 
 static sv_particle particle_of(uint64_t key) {
     return (sv_particle){(uint32_t)(key >> 32), (uint32_t)key};
 }
 
-static bool pair_vertices(const side_vertices sides[2], sv_stitching *stitching) {
+static bool pair_vertices(const side_vertices sides[2], sv_job *job, sv_stitching *stitching) {
     if (sides[0].count == 0 || sides[1].count == 0) {
         return true;
     }
@@ -241,26 +247,27 @@ static bool pair_vertices(const side_vertices sides[2], sv_stitching *stitching)
     match *matches = array_of_zeros(count, sizeof *matches);
     stitching->pairs = array_of_zeros(count, sizeof *stitching->pairs);
     bool allocated = matches != NULL && stitching->pairs != NULL;
-    if (allocated) {
+    if (allocated && job_advance(job, count)) {
         match_side(sides, 0, matches);
         match_side(sides, 1, matches + sides[0].count);
-        stitching->pair_count = remove_repeats(matches, count);
+        stitching->pair_count = remove_repeats(matches, count, job);
         for (size_t i = 0; i < stitching->pair_count; i++) {
             stitching->pairs[i].a = particle_of(matches[i].keys[0]);
             stitching->pairs[i].b = particle_of(matches[i].keys[1]);
         }
     }
     free(matches);
-    return allocated;
+    return allocated && job_continues(job);
 }
 
-static sv_status paths_pair(const sv_path paths[2], sv_stitching *stitching, sv_error *error) {
+static sv_status paths_pair(const sv_path paths[2], sv_job *job, sv_stitching *stitching,
+                            sv_error *error) {
     side_vertices sides[2] = {list_vertices(&paths[0]), list_vertices(&paths[1])};
     bool paired =
-        sides[0].items != NULL && sides[1].items != NULL && pair_vertices(sides, stitching);
+        sides[0].items != NULL && sides[1].items != NULL && pair_vertices(sides, job, stitching);
     free(sides[0].items);
     free(sides[1].items);
-    return paired ? SV_OK : sv_fail_out_of_memory(error);
+    return paired ? SV_OK : job_fail(job, error);
 }
 
 static uint64_t edges_of(sv_seam_side side) {
@@ -273,7 +280,7 @@ static uint64_t edges_of(sv_seam_side side) {
 }
 
 static sv_status describe(const sv_path paths[2], const sv_seam *seam, size_t max_stitches,
-                          sv_stitching *stitching, sv_error *error) {
+                          sv_job *job, sv_stitching *stitching, sv_error *error) {
     double shorter = fmin(paths[0].length, paths[1].length);
     double excess = fabs(paths[0].length - paths[1].length) / shorter;
     stitching->length_a = paths[0].length;
@@ -281,12 +288,13 @@ static sv_status describe(const sv_path paths[2], const sv_seam *seam, size_t ma
     stitching->length_mismatch =
         excess > seam->length_tolerance + sv_paths_tie(&paths[0], &paths[1], 1);
     stitching->twisted = is_twisted(paths);
-    sv_status status = sv_paths_stitch(paths, max_stitches, stitching, error);
-    return status == SV_OK ? paths_pair(paths, stitching, error) : status;
+    sv_status status = sv_paths_stitch(paths, max_stitches, job, stitching, error);
+    return status == SV_OK ? paths_pair(paths, job, stitching, error) : status;
 }
 
-sv_status sv_seam_stitch(const sv_panel *panels, uint32_t panel_count, const sv_seam *seam,
-                         size_t max_stitches, sv_stitching *stitching, sv_error *error) {
+sv_status sv_seam_stitch_with_job(const sv_panel *panels, uint32_t panel_count, const sv_seam *seam,
+                                  size_t max_stitches, sv_job *job, sv_stitching *stitching,
+                                  sv_error *error) {
     *stitching = (sv_stitching){0};
     sv_status status = sv_seam_check(panels, panel_count, seam, error);
     if (status != SV_OK) {
@@ -295,16 +303,26 @@ sv_status sv_seam_stitch(const sv_panel *panels, uint32_t panel_count, const sv_
     if (edges_of(seam->a) > max_stitches || edges_of(seam->b) > max_stitches) {
         return SV_FAIL(error, SV_TOO_LARGE, "the seam has more than %zu stitches", max_stitches);
     }
+    job_start(job);
+    if (!job_begin_stage(job, SV_PHASE_STITCHING, 1,
+                         16 * (edges_of(seam->a) + edges_of(seam->b)))) {
+        return job_fail(job, error);
+    }
     sv_path paths[2];
-    status = sv_seam_trace(panels, seam, paths, error);
+    status = sv_seam_trace(panels, seam, job, paths, error);
     if (status == SV_OK) {
-        status = describe(paths, seam, max_stitches, stitching, error);
+        status = describe(paths, seam, max_stitches, job, stitching, error);
     }
     sv_paths_free(paths);
     if (status != SV_OK) {
         sv_stitching_free(stitching);
     }
     return status;
+}
+
+sv_status sv_seam_stitch(const sv_panel *panels, uint32_t panel_count, const sv_seam *seam,
+                         size_t max_stitches, sv_stitching *stitching, sv_error *error) {
+    return sv_seam_stitch_with_job(panels, panel_count, seam, max_stitches, NULL, stitching, error);
 }
 
 void sv_stitching_free(sv_stitching *stitching) {

@@ -32,6 +32,7 @@ typedef enum sv_status {
     SV_WRITE_FAILED,
     SV_OVERLAPPING_SEAMS,
     SV_CANNOT_SEW,
+    SV_CANCELLED, /* by the callback of a job; see <selvage/job.h> */
 } sv_status;
 
 /* Why a call failed. Every `sv_error *` parameter may be NULL, and is written only on failure.

@@ -43,6 +43,10 @@ SV_API sv_read_options sv_read_default_options(void);
 SV_API sv_status sv_read(const void *bytes, size_t size, const sv_read_options *options,
                          sv_mesh_data *data, sv_error *error);
 
+/* The same, with progress and cancelling. */
+SV_API sv_status sv_read_with_job(const void *bytes, size_t size, const sv_read_options *options,
+                                  sv_job *job, sv_mesh_data *data, sv_error *error);
+
 /* Takes a file piece by piece. Returning false ends the export with SV_WRITE_FAILED. */
 typedef struct sv_sink {
     bool (*write)(void *context, const void *bytes, size_t size);

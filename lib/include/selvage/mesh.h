@@ -2,6 +2,7 @@
 #ifndef SELVAGE_MESH_H
 #define SELVAGE_MESH_H
 
+#include <selvage/job.h>
 #include <selvage/transform.h>
 
 /* The most triangles or vertices that a mesh can hold. */
@@ -121,6 +122,14 @@ SV_API sv_status sv_mesh_adopt(sv_mesh_data *data, const sv_mesh_options *option
  * sv_mesh_adopt does. SV_INVALID_MESH when they do not fit each other. */
 SV_API sv_status sv_mesh_restore(sv_mesh_data *data, sv_mesh_analysis *analysis, sv_mesh **mesh,
                                  sv_error *error);
+
+/* The three above, with progress and cancelling. */
+SV_API sv_status sv_mesh_create_with_job(const sv_mesh_data *data, const sv_mesh_options *options,
+                                         sv_job *job, sv_mesh **mesh, sv_error *error);
+SV_API sv_status sv_mesh_adopt_with_job(sv_mesh_data *data, const sv_mesh_options *options,
+                                        sv_job *job, sv_mesh **mesh, sv_error *error);
+SV_API sv_status sv_mesh_restore_with_job(sv_mesh_data *data, sv_mesh_analysis *analysis,
+                                          sv_job *job, sv_mesh **mesh, sv_error *error);
 
 /* `mesh` may be NULL. */
 SV_API void sv_mesh_destroy(sv_mesh *mesh);

@@ -73,6 +73,11 @@ typedef struct sv_stitching {
 SV_API sv_status sv_seam_stitch(const sv_panel *panels, uint32_t panel_count, const sv_seam *seam,
                                 size_t max_stitches, sv_stitching *stitching, sv_error *error);
 
+/* The same, with progress and cancelling. */
+SV_API sv_status sv_seam_stitch_with_job(const sv_panel *panels, uint32_t panel_count,
+                                         const sv_seam *seam, size_t max_stitches, sv_job *job,
+                                         sv_stitching *stitching, sv_error *error);
+
 /* Leaves `stitching` zeroed. */
 SV_API void sv_stitching_free(sv_stitching *stitching);
 

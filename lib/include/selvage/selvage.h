@@ -4,6 +4,7 @@
 
 #include <selvage/boundary.h>
 #include <selvage/edge_list.h>
+#include <selvage/job.h>
 #include <selvage/mesh.h>
 #include <selvage/pick.h>
 #include <selvage/ray.h>

@@ -49,6 +49,10 @@ typedef struct sv_sewn {
 SV_API sv_status sv_sew(const sv_garment *garment, const sv_sew_options *options, sv_sewn *sewn,
                         sv_error *error);
 
+/* The same, with progress and cancelling. */
+SV_API sv_status sv_sew_with_job(const sv_garment *garment, const sv_sew_options *options,
+                                 sv_job *job, sv_sewn *sewn, sv_error *error);
+
 /* Leaves `sewn` zeroed. Its data may have gone to sv_mesh_adopt before. */
 SV_API void sv_sewn_free(sv_sewn *sewn);
 

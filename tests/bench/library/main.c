@@ -121,7 +121,7 @@ static void answer_leaks(workload *work, const char *engine) {
 static void answer_boundary(const workload *work) {
     sv_mesh_analysis analysis = {0};
     double start = now();
-    if (!sv_topology_analyze(&work->data, &analysis)) {
+    if (!sv_topology_analyze(&work->data, NULL, &analysis)) {
         abort();
     }
     printf("{\"seconds\":%.9f,\"loops\":[", now() - start);

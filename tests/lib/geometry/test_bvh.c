@@ -229,7 +229,7 @@ START_TEST(any_tree_is_small_shallow_and_repeatable) {
     uint32_t *orders = must_allocate(2 * count, sizeof *orders);
     uint32_t *end = orders;
     for (int build = 0; build < 2; build++) {
-        sv_bvh *bvh = sv_bvh_create(&data, (sv_box){{-2, -2, -2}, {2, 2, 2}});
+        sv_bvh *bvh = sv_bvh_create(&data, (sv_box){{-2, -2, -2}, {2, 2, 2}}, NULL);
         ck_assert_uint_le(sv_bvh_memory(bvh), 125 * count); /* though no vertex is shared */
         ck_assert_int_le(list_triangles(bvh, 0, &end), SV_BVH_MAX_DEPTH);
         sv_bvh_destroy(bvh);

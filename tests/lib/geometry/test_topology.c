@@ -27,7 +27,7 @@ static void require_counts(sv_topology got, sv_topology wanted) {
 static void require_topology(const sv_triangle *triangles, uint32_t count, sv_topology wanted) {
     sv_mesh_data data = data_of_triangles(triangles, count);
     sv_mesh_analysis analysis;
-    ck_assert_int_eq(sv_mesh_analyze(&data, (sv_weld){0}, &analysis, NULL), SV_OK);
+    ck_assert_int_eq(sv_mesh_analyze(&data, (sv_weld){0}, NULL, &analysis, NULL), SV_OK);
     require_counts(analysis.topology, wanted);
     sv_mesh_analysis_free(&analysis);
     sv_mesh_data_free(&data);

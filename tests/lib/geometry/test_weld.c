@@ -24,7 +24,7 @@ static sv_mesh_data cloud_data(uint32_t count) {
 static void require_groups(const sv_mesh_data *data, double distance, const uint32_t *wanted) {
     sv_weld weld = {distance > 0 ? SV_WELD_DISTANCE : SV_WELD_EXACT, distance};
     sv_mesh_analysis found = {0};
-    ck_assert_int_eq(sv_weld_vertices(data, weld, &found.groups, NULL), SV_OK);
+    ck_assert_int_eq(sv_weld_vertices(data, weld, NULL, &found.groups, NULL), SV_OK);
     bool any_welded = false;
     for (uint32_t v = 0; v < data->vertex_count; v++) {
         REQUIRE(sv_group_of(&found, v) == wanted[v], "vertex %u is in group %u, not %u, at %g", v,
@@ -147,7 +147,7 @@ static uint32_t count_groups_within(const sv_mesh_data *data, uint64_t steps) {
     for (uint32_t v = 0; v < data->vertex_count; v++) {
         groups[v] = v;
     }
-    sv_status status = sv_weld_nearby(data, 1, steps, groups, NULL);
+    sv_status status = sv_weld_nearby(data, 1, steps, NULL, groups, NULL);
     ck_assert(status == SV_OK || status == SV_TOO_LARGE);
     uint32_t count = 0;
     for (uint32_t v = 0; status == SV_OK && v < data->vertex_count; v++) {

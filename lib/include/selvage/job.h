@@ -1,0 +1,40 @@
+/* Following and cancelling long work. Each function whose name ends in `_with_job` takes a job, or
+ * NULL for none, and gives the same result as its namesake unless it is cancelled. */
+#ifndef SELVAGE_JOB_H
+#define SELVAGE_JOB_H
+
+#include <selvage/base.h>
+
+/* Serves one call at a time, and any number in turn, also after one was cancelled. */
+typedef struct sv_job sv_job;
+
+/* What a call is doing. Later releases add values. */
+typedef enum sv_phase {
+    SV_PHASE_READING,
+    SV_PHASE_CHECKING,
+    SV_PHASE_WELDING,
+    SV_PHASE_TOPOLOGY,
+    SV_PHASE_SEARCH_TREES,
+    SV_PHASE_STITCHING,
+    SV_PHASE_SEWING,
+    SV_PHASE_RAYCASTING,
+} sv_phase;
+
+/* Runs on the caller's thread: at the start of each phase, and then after each fixed amount of
+ * work. `fraction` estimates how much of the whole call is done. It lies from 0 to 1 and never
+ * falls, but need not reach 1.
+ *
+ * Returning false cancels the call, which then fails with SV_CANCELLED and does not call back
+ * again. The callback may use the library, but not this job. */
+typedef bool sv_progress_callback(void *context, sv_phase phase, double fraction);
+
+/* A job without a callback. */
+SV_API sv_status sv_job_create(sv_job **job, sv_error *error);
+
+/* `job` may be NULL. */
+SV_API void sv_job_destroy(sv_job *job);
+
+/* `callback` and `context` may be NULL. */
+SV_API void sv_job_set_callback(sv_job *job, sv_progress_callback *callback, void *context);
+
+#endif
