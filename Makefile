@@ -74,6 +74,7 @@ $(BUILD)/%.so: $(BUILD)/%.so.$(VERSION)
 
 # The assembler embeds these files, so the compiler does not list them as dependencies.
 $(call objects,server/handlers/service.c): api/openapi.json
+$(call objects,server/store/migrations/migrations.c): $(wildcard server/store/migrations/*.sql)
 
 $(BUILD)/selvaged: $(call objects,$(DAEMON_SOURCES)) $(BUILD)/libserver.a $(LIBRARIES)
 	@echo "LINK $@"

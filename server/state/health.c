@@ -2,9 +2,9 @@
 
 #include "base/clock.h"
 #include "state/state_internal.h"
-#include "store/store_activity.h"
 #include "store/tables/stored_totals.h"
 #include "telemetry/log.h"
+#include "telemetry/metrics.h"
 
 bool health_check_store(state *state, task *task) {
     if (!task_require_pace(task, PACE_SHORT)) {
@@ -36,7 +36,7 @@ static void write_store(buffer *out, store *store) {
         metric_write_gauge(out, "selvage_sessions", "Stored sessions that have not expired.",
                            (double)totals.sessions);
     }
-    store_activity_write(out, store_activity_of(store));
+    store_write_metrics(store, out);
 }
 
 static const metric CACHE_METRICS[CACHE_FIGURE_COUNT] = {

@@ -3,13 +3,14 @@
 #ifndef SERVER_ENGINE_H
 #define SERVER_ENGINE_H
 
+#include "store/migrations/migrations.h"
 #include "store/store.h"
 
 /* How many different statements an engine keeps prepared. */
 #define SQL_MAX_STATEMENTS 96
 
 typedef struct store_engine {
-    void *(*open)(const char *url, durability durability, fault *fault);
+    void *(*open)(const char *url, durability durability, migration_list migrations, fault *fault);
     void (*close)(void *database);
 
     /* `is_single` promises that only one statement will run. */

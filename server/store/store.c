@@ -3,19 +3,21 @@
 
 #include "base/clock.h"
 #include "store/engine.h"
-#include "store/store_activity.h"
+#include "telemetry/metrics.h"
 
 #include <stdlib.h>
 
 enum {
-    TRUST_US = 1000 * 1000
+    TRUST_US = 1000 * 1000,
+    TRANSACTION_MODES = TRANSACTION_BULK + 1,
 };
 
 struct store {
     const store_engine *engine;
     void *database;
     int64_t trust_us;
-    store_activity activity;
+    histogram durations[TRANSACTION_MODES];
+    counter errors[TRANSACTION_MODES];
 };
 
 struct transaction {
@@ -43,6 +45,11 @@ bool store_url_is_known(const char *url) {
 }
 
 store *store_open(const char *url, durability durability, fault *fault) {
+    return store_open_with(url, durability, MIGRATIONS, fault);
+}
+
+store *store_open_with(const char *url, durability durability, migration_list migrations,
+                       fault *fault) {
     const store_engine *engine = choose_engine(url);
     if (engine == NULL) {
         fault_set(fault, FAULT_STORE_UNAVAILABLE, "--store must be " STORE_URL_FORMS);
@@ -55,7 +62,7 @@ store *store_open(const char *url, durability durability, fault *fault) {
     }
     store->engine = engine;
     store->trust_us = strcmp(url, "memory") == 0 ? INT64_MAX : TRUST_US;
-    store->database = engine->open(url, durability, fault);
+    store->database = engine->open(url, durability, migrations, fault);
     if (store->database == NULL) {
         free(store);
         return NULL;
@@ -78,8 +85,45 @@ bool store_has_replicas(const store *store) {
     return store->engine->has_replicas;
 }
 
-const store_activity *store_activity_of(const store *store) {
-    return &store->activity;
+static const char *const MODE_LABELS[TRANSACTION_MODES] = {
+    [TRANSACTION_READ] = "mode=\"read\"",
+    [TRANSACTION_WRITE] = "mode=\"write\"",
+    [TRANSACTION_BULK] = "mode=\"bulk\"",
+};
+
+static const metric DURATIONS = {"selvage_store_transaction_duration_seconds", "histogram",
+                                 "Transactions, with their wait for a connection."};
+static const metric ERRORS = {
+    "selvage_store_errors_total", "counter",
+    "Transactions that found the store locked, full, damaged, newer or gone."};
+
+/* A missing mesh or a lost race also rolls back, and is no fault of the store's. */
+static bool is_store_error(fault_code code) {
+    return code == FAULT_BUSY || code == FAULT_STORE_FULL || code == FAULT_INTERNAL ||
+           code == FAULT_STORE_UNAVAILABLE || code == FAULT_STORE_DAMAGED ||
+           code == FAULT_STORE_NEWER;
+}
+
+/* For a transaction that is over, or failed to begin. `failure` is FAULT_NONE if it committed. */
+static void count_transaction(const transaction *transaction, fault_code failure) {
+    store *store = transaction->store;
+    histogram_observe(&store->durations[transaction->mode],
+                      clock_steady_us() - transaction->asked_at_us);
+    if (is_store_error(failure)) {
+        counter_add(&store->errors[transaction->mode], 1);
+    }
+}
+
+void store_write_metrics(const store *store, buffer *out) {
+    metric_begin(out, &DURATIONS);
+    for (size_t mode = 0; mode < TRANSACTION_MODES; mode++) {
+        metric_write_histogram(out, &DURATIONS, MODE_LABELS[mode], &store->durations[mode]);
+    }
+    metric_begin(out, &ERRORS);
+    for (size_t mode = 0; mode < TRANSACTION_MODES; mode++) {
+        double errors = (double)counter_read(&store->errors[mode]);
+        metric_write_sample(out, &ERRORS, MODE_LABELS[mode], errors);
+    }
 }
 
 static transaction *begin(store *store, transaction_mode mode, bool is_single, fault *fault) {
@@ -87,7 +131,7 @@ static transaction *begin(store *store, transaction_mode mode, bool is_single, f
     current = (transaction){store, NULL, mode, clock_steady_us(), fault};
     current.inner = store->engine->begin(store->database, mode, is_single, fault);
     if (current.inner == NULL) {
-        store_activity_count(&store->activity, mode, current.asked_at_us, fault->code);
+        count_transaction(&current, fault->code);
         return NULL;
     }
     return &current;
@@ -104,8 +148,7 @@ bool transaction_run(transaction *transaction, statement *statement) {
 bool transaction_end(transaction *transaction, bool succeeded) {
     store *store = transaction->store;
     bool committed = store->engine->end(transaction->inner, succeeded);
-    store_activity_count(&store->activity, transaction->mode, transaction->asked_at_us,
-                         committed ? FAULT_NONE : transaction->fault->code);
+    count_transaction(transaction, committed ? FAULT_NONE : transaction->fault->code);
     return committed;
 }
 

@@ -4,7 +4,9 @@
 #ifndef SERVER_STORE_H
 #define SERVER_STORE_H
 
+#include "base/buffer.h"
 #include "base/fault.h"
+#include "store/migrations/migrations.h"
 
 #include <string.h>
 
@@ -21,8 +23,13 @@ typedef enum durability {
 /* Whether `url` has one of those forms. Never repeat a URL, since it may hold a password. */
 bool store_url_is_known(const char *url);
 
-/* A newer or foreign database is refused, and left as it is. */
+/* Creates the tables, or migrates them to this version's format. A newer or foreign database is
+ * refused, and left as it is. */
 store *store_open(const char *url, durability durability, fault *fault);
+
+/* As store_open, for a version that has these migrations. The list must outlive the store. */
+store *store_open_with(const char *url, durability durability, migration_list migrations,
+                       fault *fault);
 
 /* `store` may be NULL. */
 void store_close(store *store);
@@ -36,9 +43,8 @@ bool store_has_replicas(const store *store);
 /* The bytes that the database takes, with its indexes and free space. */
 bool store_read_size(store *store, int64_t *bytes, fault *fault);
 
-/* See store_activity.h. */
-typedef struct store_activity store_activity;
-const store_activity *store_activity_of(const store *store);
+/* Writes the durations and errors of its transactions, in Prometheus's format. */
+void store_write_metrics(const store *store, buffer *out);
 
 typedef enum transaction_mode {
     TRANSACTION_READ, /* sees one moment */
@@ -46,7 +52,8 @@ typedef enum transaction_mode {
     TRANSACTION_BULK, /* one of many large writes, which may be held back for the disk's sake */
 } transaction_mode;
 
-/* The transaction's failures go to `fault`. NULL on failure. */
+/* The transaction's failures go to `fault`. NULL on failure, which is FAULT_STORE_NEWER once
+ * another daemon has migrated the store beyond this version's format. */
 transaction *transaction_begin(store *store, transaction_mode mode, fault *fault);
 
 /* Commits if `succeeded`, else rolls back. Returns whether it committed. After FAULT_STORE_FULL the
@@ -95,7 +102,7 @@ typedef struct statement {
 /* FAULT_STALE when it lost a race against another transaction. */
 bool transaction_run(transaction *transaction, statement *statement);
 
-/* A transaction of one statement. */
+/* A transaction of one statement. A read may notice a newer format up to a second late. */
 bool store_run(store *store, transaction_mode mode, statement *statement, fault *fault);
 
 #endif

@@ -41,7 +41,7 @@ test_store_from_a_newer_version_is_left_untouched() {
     grid_session
     stop_daemon
     version=$(sqlite3 "$file" 'PRAGMA user_version')
-    same "$version" 1
+    ((version >= 1)) || fail "the store has format $version"
     sqlite3 "$file" "PRAGMA user_version = $((version + 1))"
     cp "$file" "$SCRATCH/before"
     refuses_to_start newer --listen 127.0.0.1:0 --store "sqlite:$file"

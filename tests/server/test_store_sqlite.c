@@ -23,11 +23,14 @@ static buffer read_store_file(void) {
 
 static const struct {
     const char *sql;
+    fault_code code;
     const char *complaint;
 } UNWELCOME[] = {
-    {"PRAGMA user_version = 2", "newer"},
-    {"PRAGMA journal_mode = DELETE; PRAGMA user_version = 2", "newer"},
-    {"PRAGMA journal_mode = DELETE; PRAGMA application_id = 0; PRAGMA user_version = 0", "another"},
+    {"PRAGMA user_version = 9999", FAULT_STORE_NEWER, "newer"},
+    {"PRAGMA journal_mode = DELETE; PRAGMA user_version = 9999", FAULT_STORE_NEWER, "newer"},
+    {"PRAGMA journal_mode = DELETE; PRAGMA application_id = 0; PRAGMA user_version = 0",
+     FAULT_STORE_UNAVAILABLE, "another"},
+    {"PRAGMA application_id = 7; PRAGMA user_version = 9999", FAULT_STORE_UNAVAILABLE, "another"},
 };
 
 START_TEST(a_newer_or_foreign_file_is_refused_untouched) {
@@ -35,7 +38,7 @@ START_TEST(a_newer_or_foreign_file_is_refused_untouched) {
     fixture.state = NULL;
     fixture_sql(UNWELCOME[_i].sql);
     buffer before = read_store_file();
-    MUST_FAIL(state_open(&fixture.options, &fixture.task.fault), FAULT_STORE_UNAVAILABLE);
+    MUST_FAIL(state_open(&fixture.options, &fixture.task.fault), UNWELCOME[_i].code);
     ck_assert_ptr_nonnull(strstr(fixture.task.fault.detail, UNWELCOME[_i].complaint));
     buffer after = read_store_file();
     ck_assert_uint_eq(before.size, after.size);

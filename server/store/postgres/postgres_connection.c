@@ -1,6 +1,5 @@
 #include "store/postgres/postgres_connection.h"
 
-#include "store/postgres/postgres_fault.h"
 #include "store/postgres/postgres_values.h"
 
 #include <ctype.h>
@@ -21,6 +20,47 @@ static const char SETTINGS[] =
     "SET lock_timeout = '12s'; SET default_transaction_isolation = 'read committed';"
     "SELECT set_config('synchronous_commit', 'local', false)"
     " WHERE current_setting('synchronous_commit') = 'off'";
+
+/* The codes are those of "PostgreSQL Error Codes", appendix A of its manual. */
+static const struct {
+    const char *state; /* an SQLSTATE, or the first two characters for its whole class */
+    fault_code code;
+    const char *advice;
+} MEANINGS[] = {
+    /* Every write checks its references first, so a foreign key fails only in a race: a mesh was
+     * deleted as a session took it. The next attempt sees who won. */
+    {"23503", FAULT_STALE, "try again"},
+    {"40", FAULT_STALE, "try again"},
+    {"53100", FAULT_STORE_FULL, "free some space, or delete meshes or sessions"},
+    {"53", FAULT_BUSY, "try again shortly"},
+    {"55P03", FAULT_BUSY, "try again shortly"},
+    {"54", FAULT_TOO_LARGE, "a value is too large for the store"},
+    {"42501", FAULT_STORE_UNAVAILABLE, "the user must own the database, or its schema selvage"},
+    {"08", FAULT_STORE_UNAVAILABLE, "try again shortly"},
+    {"25006", FAULT_STORE_UNAVAILABLE, "it is a standby, or read-only"},
+    {"25P03", FAULT_STORE_UNAVAILABLE, "try again shortly"},
+    {"57", FAULT_STORE_UNAVAILABLE, "try again shortly"},
+    {"58", FAULT_STORE_UNAVAILABLE, "check its disk"},
+};
+
+bool postgres_fail_unreachable(fault *fault) {
+    return FAIL(fault, FAULT_STORE_UNAVAILABLE, "the database does not answer; try again shortly");
+}
+
+static bool fail_with(const PGresult *result, fault *fault) {
+    const char *state = PQresultErrorField(result, PG_DIAG_SQLSTATE);
+    const char *cause = PQresultErrorField(result, PG_DIAG_MESSAGE_PRIMARY);
+    if (state == NULL || cause == NULL) {
+        return postgres_fail_unreachable(fault);
+    }
+    for (size_t i = 0; i < sizeof MEANINGS / sizeof *MEANINGS; i++) {
+        if (strncmp(state, MEANINGS[i].state, strlen(MEANINGS[i].state)) == 0) {
+            return FAIL(fault, MEANINGS[i].code, "the database says \"%s\"; %s", cause,
+                        MEANINGS[i].advice);
+        }
+    }
+    return FAIL(fault, FAULT_INTERNAL, "PostgreSQL failed with %s: %s", state, cause);
+}
 
 /* With a bare @ or / in a password, libpq takes a part of it for the host or the port, and would
  * repeat that part in its messages. */
@@ -101,20 +141,20 @@ bool postgres_is_usable(const postgres_connection *connection) {
     return connection->handle != NULL && poll(&socket, 1, 0) == 0;
 }
 
-static bool wait_for_socket(const PGconn *handle, short events) {
+static bool wait_for_socket(const PGconn *handle, short events, int timeout_ms) {
     struct pollfd socket = {.fd = PQsocket(handle), .events = events};
     int ready = 0;
     do {
-        ready = poll(&socket, 1, SILENCE_MS);
+        ready = poll(&socket, 1, timeout_ms);
     } while (ready < 0 && errno == EINTR);
     return ready > 0;
 }
 
 /* Sends and receives until PQgetResult need not wait. */
-static bool await_result(PGconn *handle) {
+static bool await_result(PGconn *handle, int timeout_ms) {
     for (int unsent = PQflush(handle); unsent != 0 || PQisBusy(handle); unsent = PQflush(handle)) {
         short events = unsent > 0 ? POLLIN | POLLOUT : POLLIN;
-        if (unsent < 0 || !wait_for_socket(handle, events) || !PQconsumeInput(handle)) {
+        if (unsent < 0 || !wait_for_socket(handle, events, timeout_ms) || !PQconsumeInput(handle)) {
             return false;
         }
     }
@@ -122,9 +162,11 @@ static bool await_result(PGconn *handle) {
 }
 
 /* The last result of what was sent, since an error ends a script. NULL if the server is gone. */
-static PGresult *receive_last(PGconn *handle) {
+static PGresult *receive_last(const postgres_connection *connection) {
+    PGconn *handle = connection->handle;
+    int timeout_ms = connection->awaits_migration ? MIGRATION_TIMEOUT_MS : SILENCE_MS;
     PGresult *last = NULL;
-    while (await_result(handle)) {
+    while (await_result(handle, timeout_ms)) {
         PGresult *next = PQgetResult(handle);
         if (next == NULL) {
             return last;
@@ -139,13 +181,13 @@ static PGresult *receive_last(PGconn *handle) {
 /* Finishes an exchange that `was_sent`. `statement` may be NULL. */
 static bool complete(postgres_connection *connection, int was_sent, statement *statement,
                      fault *fault) {
-    PGresult *result = was_sent ? receive_last(connection->handle) : NULL;
+    PGresult *result = was_sent ? receive_last(connection) : NULL;
     bool succeeded = false;
     if (result == NULL || PQstatus(connection->handle) != CONNECTION_OK) {
         postgres_disconnect(connection);
         postgres_fail_unreachable(fault);
     } else if (PQresultStatus(result) == PGRES_FATAL_ERROR) {
-        postgres_fail_with(result, fault);
+        fail_with(result, fault);
     } else {
         succeeded = statement == NULL || postgres_visit_rows(result, statement, fault);
     }
@@ -155,6 +197,19 @@ static bool complete(postgres_connection *connection, int was_sent, statement *s
 
 bool postgres_run_script(postgres_connection *connection, const char *script, fault *fault) {
     return complete(connection, PQsendQuery(connection->handle, script), NULL, fault);
+}
+
+static bool copy_integer(void *context, const sql_value *columns, fault *fault) {
+    (void)fault;
+    *(int64_t *)context = columns[0].integer;
+    return true;
+}
+
+bool postgres_read_integer(postgres_connection *connection, const char *script, int64_t *value,
+                           fault *fault) {
+    statement query = {.visit = copy_integer};
+    query.context = value;
+    return complete(connection, PQsendQuery(connection->handle, script), &query, fault);
 }
 
 static bool prepare(postgres_connection *connection, const char *sql, const postgres_values *values,

@@ -11,6 +11,7 @@ typedef struct postgres_connection {
     PGconn *handle; /* NULL while closed; a connection that fails closes itself */
     const char *prepared[SQL_MAX_STATEMENTS];
     size_t prepared_count;
+    bool awaits_migration; /* waits MIGRATION_TIMEOUT_MS for an answer, and not 15 seconds */
 } postgres_connection;
 
 /* Refuses a URL that libpq cannot read, or would misread, without quoting any of it. */
@@ -29,5 +30,11 @@ bool postgres_run(postgres_connection *connection, statement *statement, fault *
 
 /* Runs statements that take no values, without keeping them prepared. */
 bool postgres_run_script(postgres_connection *connection, const char *script, fault *fault);
+
+/* Likewise, and gives the integer that the last statement selects. */
+bool postgres_read_integer(postgres_connection *connection, const char *script, int64_t *value,
+                           fault *fault);
+
+bool postgres_fail_unreachable(fault *fault);
 
 #endif

@@ -1,44 +1,6 @@
 #include "store/postgres/postgres_schema.h"
 
-enum {
-    FORMAT_VERSION = 1
-};
-
-/* Text sorts by its bytes, as in SQLite, whatever the database's locale. */
-#define TEXT "text COLLATE \"C\" NOT NULL"
-
-/* The tables of sqlite_file.c. Compressing a chunk would cost much time and save little. */
-static const char TABLES[] =
-    "CREATE TABLE store_format (version bigint NOT NULL);"
-
-    "CREATE TABLE tenants (tenant " TEXT " PRIMARY KEY, bytes bigint NOT NULL);"
-
-    "CREATE TABLE meshes (tenant " TEXT ", id " TEXT ", geometry " TEXT ","
-    " bytes bigint NOT NULL, record bytea NOT NULL, PRIMARY KEY (tenant, id));"
-
-    "CREATE TABLE chunks (geometry " TEXT ", number bigint NOT NULL, body bytea NOT NULL,"
-    " PRIMARY KEY (geometry, number));"
-    "ALTER TABLE chunks ALTER body SET STORAGE EXTERNAL;"
-
-    "CREATE TABLE loose_geometry (geometry " TEXT " PRIMARY KEY, keep_until bigint NOT NULL);"
-
-    "CREATE TABLE sessions (id " TEXT " PRIMARY KEY, tenant " TEXT ", revision bigint NOT NULL,"
-    " expires_at bigint NOT NULL, head bytea NOT NULL);"
-    "CREATE INDEX sessions_by_tenant ON sessions (tenant, id);"
-
-    "CREATE TABLE session_rows (session " TEXT " REFERENCES sessions ON DELETE CASCADE,"
-    " kind bigint NOT NULL, name " TEXT ", body bytea NOT NULL, PRIMARY KEY (session, kind, name));"
-
-    "CREATE TABLE holds (tenant " TEXT ", mesh " TEXT ","
-    " session " TEXT " REFERENCES sessions ON DELETE CASCADE,"
-    " PRIMARY KEY (tenant, mesh, session), FOREIGN KEY (tenant, mesh) REFERENCES meshes);"
-    "CREATE INDEX holds_by_session ON holds (session);"
-
-    "CREATE TABLE grants (tenant " TEXT ", mesh " TEXT ","
-    " session " TEXT " REFERENCES sessions ON DELETE CASCADE,"
-    " PRIMARY KEY (tenant, mesh, session),"
-    " FOREIGN KEY (tenant, mesh) REFERENCES meshes ON DELETE CASCADE);"
-    "CREATE INDEX grants_by_session ON grants (session);";
+#include <stdio.h>
 
 typedef struct survey {
     bool has_schema;
@@ -62,38 +24,9 @@ static bool fail_foreign(fault *fault) {
                 "its schema selvage holds another program's tables; choose another --store");
 }
 
-static bool judge_version(void *context, const sql_value *columns, fault *fault) {
-    (void)context;
-    if (columns[0].integer > FORMAT_VERSION) {
-        return FAIL(fault, FAULT_STORE_UNAVAILABLE,
-                    "it has format version %lld, newer than the %d that this selvaged reads; "
-                    "upgrade selvaged, or choose another --store",
-                    (long long)columns[0].integer, FORMAT_VERSION);
-    }
-    return columns[0].integer == FORMAT_VERSION || fail_foreign(fault);
-}
-
-static bool check_tables(postgres_connection *connection, const survey *found, fault *fault) {
-    statement version = {.sql = "SELECT max(version) FROM store_format", .visit = judge_version};
-    return found->has_format ? postgres_run(connection, &version, fault) : fail_foreign(fault);
-}
-
-/* A schema that an administrator made is used as it is, which takes fewer privileges. */
-static bool create_tables(postgres_connection *connection, const survey *found, fault *fault) {
-    statement stamp = {
-        .sql = "INSERT INTO store_format VALUES ($1)",
-        .values = {sql_integer(FORMAT_VERSION)},
-    };
-    return (found->has_schema || postgres_run_script(connection, "CREATE SCHEMA selvage", fault)) &&
-           postgres_run_script(connection, TABLES, fault) &&
-           postgres_run(connection, &stamp, fault);
-}
-
-bool postgres_schema_adopt(postgres_connection *connection, fault *fault) {
-    /* The lock's number is "Slvg". The transaction begins after it is won, since only then does the
-     * server forget that it found no such schema. */
-    static const char LOCK[] = "SELECT pg_advisory_lock(x'536C7667'::bigint)";
-    static const char UNLOCK[] = "COMMIT; SELECT pg_advisory_unlock_all()";
+/* Leaves `format` 0 where there are no tables. A schema that an administrator made is used as it
+ * is, which takes fewer privileges. */
+static bool find_or_create_schema(postgres_connection *connection, int64_t *format, fault *fault) {
     survey found = {0};
     statement look = {
         .sql = "SELECT count(space.oid), count(relname),"
@@ -104,10 +37,60 @@ bool postgres_schema_adopt(postgres_connection *connection, fault *fault) {
         .visit = note_survey,
         .context = &found,
     };
-    return postgres_run_script(connection, LOCK, fault) &&
-           postgres_run_script(connection, "BEGIN", fault) &&
-           postgres_run(connection, &look, fault) &&
-           (found.has_tables ? check_tables(connection, &found, fault)
-                             : create_tables(connection, &found, fault)) &&
-           postgres_run_script(connection, UNLOCK, fault);
+    if (!postgres_run(connection, &look, fault)) {
+        return false;
+    }
+    if (!found.has_tables) {
+        return found.has_schema || postgres_run_script(connection, "CREATE SCHEMA selvage", fault);
+    }
+    if (found.has_format &&
+        !postgres_read_integer(connection, POSTGRES_READ_FORMAT, format, fault)) {
+        return false;
+    }
+    return *format > 0 || fail_foreign(fault);
+}
+
+static bool run_script(void *connection, const char *script, fault *fault) {
+    return postgres_run_script(connection, script, fault);
+}
+
+/* Locking store_format waits for the transactions of running daemons, and holds back new ones. */
+static bool migrate(postgres_connection *connection, migration_list migrations, int64_t format,
+                    fault *fault) {
+    static const char LOCK[] = "SET LOCAL statement_timeout = 0; LOCK store_format";
+    migration_target target = {"postgresql", run_script, connection};
+    statement stamp = {
+        .sql = "UPDATE store_format SET version = $1",
+        .values = {sql_integer(migrations.count)},
+    };
+    return (format == 0 || postgres_run_script(connection, LOCK, fault)) &&
+           migrations_run(migrations, format, target, fault) &&
+           postgres_run(connection, &stamp, fault);
+}
+
+/* Daemons that start together take turns. The lock's number is "Slvg". It outlasts the script's
+ * transaction, and the longer timeouts do not. */
+static bool await_turn(postgres_connection *connection, fault *fault) {
+    char script[160];
+    snprintf(script, sizeof script,
+             "SET LOCAL lock_timeout = %d; SET LOCAL statement_timeout = 0;"
+             "SELECT pg_advisory_lock(x'536C7667'::bigint)",
+             MIGRATION_TIMEOUT_MS);
+    return postgres_run_script(connection, script, fault);
+}
+
+/* The transaction begins after the lock is won, since only then does the server forget that it
+ * found no such schema. */
+bool postgres_schema_adopt(postgres_connection *connection, migration_list migrations,
+                           fault *fault) {
+    int64_t format = 0;
+    connection->awaits_migration = true;
+    bool adopted =
+        await_turn(connection, fault) && postgres_run_script(connection, "BEGIN", fault) &&
+        find_or_create_schema(connection, &format, fault) &&
+        migrations_check_format(migrations, format, fault) &&
+        (format == migrations.count || migrate(connection, migrations, format, fault)) &&
+        postgres_run_script(connection, "COMMIT; SELECT pg_advisory_unlock_all()", fault);
+    connection->awaits_migration = false;
+    return adopted;
 }

@@ -3,7 +3,6 @@
 #include "store/engine.h"
 
 #include "base/clock.h"
-#include "store/postgres/postgres_fault.h"
 #include "store/postgres/postgres_pool.h"
 #include "store/postgres/postgres_schema.h"
 #include "telemetry/log.h"
@@ -14,11 +13,14 @@
 enum {
     LONG_WAIT_US = 4 * 1000 * 1000, /* just under the time that connecting is given */
     REST_US = 1000 * 1000,
+    FORMAT_TRUST_US = 1000 * 1000,
 };
 
 typedef struct postgres_store {
     char *url;
     postgres_pool pool;
+    migration_list migrations;
+    _Atomic int64_t format_trusted_until_us;
     atomic_bool is_down;
     _Atomic int64_t rests_until_us;
 } postgres_store;
@@ -54,11 +56,28 @@ static bool reconnect(postgres_store *store, postgres_connection *connection, fa
     return connected || postgres_fail_unreachable(fault);
 }
 
-static const char *opening_of(transaction_mode mode, bool is_single) {
-    if (mode != TRANSACTION_READ) {
-        return "BEGIN";
+/* A newer daemon may have migrated the store since this one opened it, so the format is read in the
+ * same exchange as BEGIN. A single read needs no such exchange, and only makes one when the format
+ * has not been read for a while. */
+static bool begin_and_check_format(const postgres_transaction *transaction, transaction_mode mode,
+                                   bool is_single) {
+    static const char WRITE[] = "BEGIN;" POSTGRES_READ_FORMAT;
+    static const char READ[] =
+        "BEGIN ISOLATION LEVEL REPEATABLE READ READ ONLY;" POSTGRES_READ_FORMAT;
+    postgres_store *store = transaction->store;
+    bool reads = mode == TRANSACTION_READ;
+    if (reads && is_single && transaction->began_at_us < store->format_trusted_until_us) {
+        return true;
     }
-    return is_single ? NULL : "BEGIN ISOLATION LEVEL REPEATABLE READ READ ONLY";
+    int64_t format = 0;
+    bool is_known = postgres_read_integer(transaction->connection, reads ? READ : WRITE, &format,
+                                          transaction->fault) &&
+                    migrations_check_format(store->migrations, format, transaction->fault);
+    store->format_trusted_until_us = is_known ? transaction->began_at_us + FORMAT_TRUST_US : 0;
+    if (!is_known && transaction->connection->handle != NULL) {
+        postgres_run_script(transaction->connection, "ROLLBACK", transaction->fault);
+    }
+    return is_known;
 }
 
 static void *begin(void *database, transaction_mode mode, bool is_single, fault *fault) {
@@ -69,11 +88,10 @@ static void *begin(void *database, transaction_mode mode, bool is_single, fault 
         return NULL;
     }
     current = (postgres_transaction){store, connection, fault, clock_steady_us()};
-    const char *opening = opening_of(mode, is_single);
     bool has_begun =
         (current.began_at_us >= store->rests_until_us || postgres_fail_unreachable(fault)) &&
         (postgres_is_usable(connection) || reconnect(store, connection, fault)) &&
-        (opening == NULL || postgres_run_script(connection, opening, fault));
+        begin_and_check_format(&current, mode, is_single);
     if (!has_begun) {
         rest_after_silence(&current);
         postgres_pool_give_back(&store->pool, connection);
@@ -117,13 +135,14 @@ static bool adopt(postgres_store *store, fault *fault) {
     postgres_connection *connection = postgres_pool_take(&store->pool, fault);
     struct fault cause = {.code = FAULT_NONE};
     bool adopted = postgres_connect(connection, store->url, &cause) &&
-                   postgres_schema_adopt(connection, &cause);
+                   postgres_schema_adopt(connection, store->migrations, &cause);
     postgres_pool_give_back(&store->pool, connection);
     return adopted || FAIL(fault, cause.code, "cannot open the PostgreSQL store: %s", cause.detail);
 }
 
 /* Every commit waits for the database's disk, which satisfies either durability. */
-static void *open_store(const char *url, durability durability, fault *fault) {
+static void *open_store(const char *url, durability durability, migration_list migrations,
+                        fault *fault) {
     (void)durability;
     if (!postgres_check_url(url, fault)) {
         return NULL;
@@ -134,6 +153,7 @@ static void *open_store(const char *url, durability durability, fault *fault) {
         return NULL;
     }
     postgres_pool_init(&store->pool);
+    store->migrations = migrations;
     store->url = strdup(url);
     bool opened = store->url != NULL ? adopt(store, fault) : fail_out_of_memory(fault);
     if (!opened) {

@@ -72,6 +72,9 @@ static sql_value decode_column(const PGresult *result, int row, int column) {
         return (sql_value){type == TYPE_TEXT ? SQL_TEXT : SQL_BLOB, 0, bytes, size};
     }
     bool is_integer = type == TYPE_BIGINT || type == TYPE_INTEGER;
+    if (is_integer && PQfformat(result, column) != POSTGRES_BINARY) {
+        return (sql_value){SQL_INTEGER, strtoll(bytes, NULL, 10), "", 0}; /* from a script */
+    }
     return (sql_value){SQL_INTEGER, is_integer ? decode_integer(bytes, size) : 0, "", 0};
 }
 

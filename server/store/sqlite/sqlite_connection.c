@@ -7,6 +7,7 @@
 enum {
     RETRY_PAUSE_NS = 200 * 1000,
     MAX_RETRIES = 40 * 1000, /* about ten seconds */
+    MAX_MIGRATION_RETRIES = MIGRATION_TIMEOUT_MS * (1000 * 1000 / RETRY_PAUSE_NS),
 };
 
 static bool is_out_of_space(int result, int system_error) {
@@ -51,9 +52,9 @@ static bool fail_with(sqlite_connection *connection, int result, fault *fault) {
 
 /* SQLite's own handler backs off to 100 ms, and so starves beside a busy daemon. */
 static int pause_and_retry(void *context, int retries) {
-    (void)context;
+    const sqlite_connection *connection = context;
     nanosleep(&(struct timespec){.tv_nsec = RETRY_PAUSE_NS}, NULL);
-    return retries < MAX_RETRIES;
+    return retries < (connection->awaits_migration ? MAX_MIGRATION_RETRIES : MAX_RETRIES);
 }
 
 /* SQLite's count of its memory, which nothing reads, takes a shared lock for each block. */
@@ -69,7 +70,7 @@ bool sqlite_connect(sqlite_connection *connection, const char *path, fault *faul
     if (result != SQLITE_OK) {
         return fail_with(connection, result, fault);
     }
-    sqlite3_busy_handler(connection->handle, pause_and_retry, NULL);
+    sqlite3_busy_handler(connection->handle, pause_and_retry, connection);
     return true;
 }
 
@@ -192,4 +193,17 @@ bool sqlite_run(sqlite_connection *connection, statement *statement, fault *faul
     bool succeeded = step_through(connection, compiled, statement, fault);
     sqlite3_reset(compiled);
     return succeeded;
+}
+
+static bool copy_integer(void *context, const sql_value *columns, fault *fault) {
+    (void)fault;
+    *(int64_t *)context = columns[0].integer;
+    return true;
+}
+
+bool sqlite_read_integer(sqlite_connection *connection, const char *sql, int64_t *value,
+                         fault *fault) {
+    statement query = {.sql = sql, .visit = copy_integer};
+    query.context = value;
+    return sqlite_run(connection, &query, fault);
 }

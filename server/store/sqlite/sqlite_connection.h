@@ -13,6 +13,7 @@ typedef struct sqlite_connection {
         sqlite3_stmt *compiled;
     } prepared[SQL_MAX_STATEMENTS];
     size_t prepared_count;
+    bool awaits_migration; /* waits MIGRATION_TIMEOUT_MS for a lock, and not ten seconds */
 } sqlite_connection;
 
 /* Opens a zeroed connection without reading the file. Close it even when this fails. */
@@ -23,6 +24,10 @@ bool sqlite_run(sqlite_connection *connection, statement *statement, fault *faul
 
 /* Runs statements that take no values, without keeping them prepared. */
 bool sqlite_run_script(sqlite_connection *connection, const char *script, fault *fault);
+
+/* Runs a query, and gives the first column of its last row. */
+bool sqlite_read_integer(sqlite_connection *connection, const char *sql, int64_t *value,
+                         fault *fault);
 
 bool fail_disk_full(fault *fault);
 

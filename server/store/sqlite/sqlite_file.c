@@ -1,5 +1,7 @@
 #include "store/sqlite/sqlite_file.h"
 
+#include "store/sqlite/sqlite_space.h"
+
 #include <errno.h>
 #include <fcntl.h>
 #include <limits.h>
@@ -9,42 +11,8 @@
 
 enum {
     APPLICATION_ID = 0x536C7667, /* "Slvg" */
-    FORMAT_VERSION = 1,
     WAL_ATTEMPTS = 5,
 };
-
-/* `expires_at` has no index, which would add a page to every change for the sake of the sweep. */
-static const char SCHEMA[] =
-    "CREATE TABLE tenants (tenant TEXT PRIMARY KEY, bytes INTEGER NOT NULL) WITHOUT ROWID;"
-
-    "CREATE TABLE meshes (tenant TEXT NOT NULL, id TEXT NOT NULL, geometry TEXT NOT NULL,"
-    " bytes INTEGER NOT NULL, record BLOB NOT NULL, PRIMARY KEY (tenant, id));"
-
-    "CREATE TABLE chunks (geometry TEXT NOT NULL, number INTEGER NOT NULL, body BLOB NOT NULL,"
-    " PRIMARY KEY (geometry, number));"
-
-    "CREATE TABLE loose_geometry (geometry TEXT PRIMARY KEY, keep_until INTEGER NOT NULL)"
-    " WITHOUT ROWID;"
-
-    "CREATE TABLE sessions (id TEXT PRIMARY KEY, tenant TEXT NOT NULL, revision INTEGER NOT NULL,"
-    " expires_at INTEGER NOT NULL, head BLOB NOT NULL) WITHOUT ROWID;"
-    "CREATE INDEX sessions_by_tenant ON sessions (tenant, id);"
-
-    "CREATE TABLE session_rows (session TEXT NOT NULL REFERENCES sessions ON DELETE CASCADE,"
-    " kind INTEGER NOT NULL, name TEXT NOT NULL, body BLOB NOT NULL,"
-    " PRIMARY KEY (session, kind, name)) WITHOUT ROWID;"
-
-    "CREATE TABLE holds (tenant TEXT NOT NULL, mesh TEXT NOT NULL,"
-    " session TEXT NOT NULL REFERENCES sessions ON DELETE CASCADE,"
-    " PRIMARY KEY (tenant, mesh, session), FOREIGN KEY (tenant, mesh) REFERENCES meshes)"
-    " WITHOUT ROWID;"
-    "CREATE INDEX holds_by_session ON holds (session);"
-
-    "CREATE TABLE grants (tenant TEXT NOT NULL, mesh TEXT NOT NULL,"
-    " session TEXT NOT NULL REFERENCES sessions ON DELETE CASCADE,"
-    " PRIMARY KEY (tenant, mesh, session),"
-    " FOREIGN KEY (tenant, mesh) REFERENCES meshes ON DELETE CASCADE) WITHOUT ROWID;"
-    "CREATE INDEX grants_by_session ON grants (session);";
 
 static bool create_folders(const char *path, fault *fault) {
     for (const char *slash = strchr(path + 1, '/'); slash != NULL; slash = strchr(slash + 1, '/')) {
@@ -73,43 +41,42 @@ bool sqlite_file_create(const char *path, fault *fault) {
     return true;
 }
 
+typedef struct adoption {
+    sqlite_connection *connection;
+    migration_list migrations;
+    int64_t format; /* as last read from the file; 0 if that is empty */
+} adoption;
+
 static bool judge_identity(void *context, const sql_value *columns, fault *fault) {
+    adoption *adoption = context;
     int64_t application = columns[0].integer;
-    int64_t version = columns[1].integer;
-    bool *is_empty = context;
-    *is_empty = application == 0 && version == 0 && columns[2].integer == 0;
-    if (version > FORMAT_VERSION) {
-        return FAIL(fault, FAULT_STORE_UNAVAILABLE,
-                    "it has format version %lld, newer than the %d that this selvaged reads; "
-                    "upgrade selvaged, or choose another --store",
-                    (long long)version, FORMAT_VERSION);
-    }
-    if (!*is_empty && (application != APPLICATION_ID || version != FORMAT_VERSION)) {
+    adoption->format = columns[1].integer;
+    bool is_empty = application == 0 && adoption->format == 0 && columns[2].integer == 0;
+    if (!is_empty && (application != APPLICATION_ID || adoption->format < 1)) {
         return FAIL(fault, FAULT_STORE_UNAVAILABLE,
                     "it is another program's database; choose another --store");
     }
-    return true;
+    return migrations_check_format(adoption->migrations, adoption->format, fault);
 }
 
-static bool check_identity(sqlite_connection *connection, bool *is_empty, fault *fault) {
+static bool check_identity(adoption *adoption, fault *fault) {
     statement identify = {
         .sql = "SELECT application_id, user_version, (SELECT count(*) FROM sqlite_master)"
                " FROM pragma_application_id, pragma_user_version",
         .visit = judge_identity,
-        .context = is_empty,
+        .context = adoption,
     };
-    return sqlite_run(connection, &identify, fault);
+    return sqlite_run(adoption->connection, &identify, fault);
 }
 
 /* SQLite deletes a log that it finds beside an empty file, and fails if a daemon that is starting
  * too has just done so. */
-static bool check_identity_at_start(sqlite_connection *connection, bool *is_empty, fault *fault) {
-    if (check_identity(connection, is_empty, fault)) {
+static bool check_identity_at_start(adoption *adoption, fault *fault) {
+    if (check_identity(adoption, fault)) {
         return true;
     }
-    return sqlite3_extended_errcode(connection->handle) == SQLITE_IOERR_DELETE_NOENT &&
-           fault_dismiss(fault, FAULT_STORE_UNAVAILABLE) &&
-           check_identity(connection, is_empty, fault);
+    return sqlite3_extended_errcode(adoption->connection->handle) == SQLITE_IOERR_DELETE_NOENT &&
+           fault_dismiss(fault, FAULT_STORE_UNAVAILABLE) && check_identity(adoption, fault);
 }
 
 /* Closing would otherwise move the log that its owner left into the file. */
@@ -134,29 +101,61 @@ static bool switch_to_wal(sqlite_connection *connection, fault *fault) {
     return sqlite_run_script(connection, SWITCH, fault);
 }
 
-static bool create_tables(sqlite_connection *connection, fault *fault) {
-    char stamp[96];
-    snprintf(stamp, sizeof stamp, "PRAGMA application_id = %d; PRAGMA user_version = %d",
-             APPLICATION_ID, FORMAT_VERSION);
-    return sqlite_run_script(connection, SCHEMA, fault) &&
-           sqlite_run_script(connection, stamp, fault);
+static bool run_script(void *connection, const char *script, fault *fault) {
+    return sqlite_run_script(connection, script, fault);
 }
 
-bool sqlite_file_adopt(sqlite_connection *connection, fault *fault) {
-    bool is_empty = false;
-    if (!check_identity_at_start(connection, &is_empty, fault)) {
+/* Foreign keys are off while migrations run, since rebuilding a table would otherwise delete the
+ * rows that refer to it. So they are checked here. Damage that the store had before is allowed. */
+static bool run_migrations(const adoption *adoption, fault *fault) {
+    static const char COUNT_BROKEN[] = "SELECT count(*) FROM pragma_foreign_key_check";
+    sqlite_connection *connection = adoption->connection;
+    migration_target target = {"sqlite", run_script, connection};
+    int64_t broken_before = 0;
+    int64_t broken_after = 0;
+    return sqlite_read_integer(connection, COUNT_BROKEN, &broken_before, fault) &&
+           migrations_run(adoption->migrations, adoption->format, target, fault) &&
+           sqlite_read_integer(connection, COUNT_BROKEN, &broken_after, fault) &&
+           (broken_after <= broken_before ||
+            FAIL(fault, FAULT_INTERNAL,
+                 "a migration broke a foreign key, and the store is unchanged"));
+}
+
+/* The file must have room for the result before that is committed, as sqlite_space.h explains. */
+static bool reserve_room(sqlite_connection *connection, fault *fault) {
+    int64_t pages = 0;
+    return sqlite_space_count_pages(connection, &pages, fault) &&
+           sqlite_space_reserve_pages(connection, pages, fault);
+}
+
+static bool migrate(const adoption *adoption, fault *fault) {
+    char stamp[96];
+    snprintf(stamp, sizeof stamp, "PRAGMA application_id = %d; PRAGMA user_version = %lld",
+             APPLICATION_ID, (long long)adoption->migrations.count);
+    return run_migrations(adoption, fault) &&
+           sqlite_run_script(adoption->connection, stamp, fault) &&
+           (adoption->format == 0 || reserve_room(adoption->connection, fault));
+}
+
+bool sqlite_file_adopt(sqlite_connection *connection, migration_list migrations, fault *fault) {
+    adoption adoption = {.connection = connection, .migrations = migrations};
+    if (!check_identity_at_start(&adoption, fault)) {
         leave_log_alone(connection);
         return false;
     }
     if (sqlite3_db_readonly(connection->handle, "main") == 1) {
         return FAIL(fault, FAULT_STORE_UNAVAILABLE, "it is read-only; check its permissions");
     }
-    /* Looks again under the write lock, since another daemon may be starting too. */
-    return switch_to_wal(connection, fault) &&
-           sqlite_run_script(connection, "BEGIN IMMEDIATE", fault) &&
-           check_identity(connection, &is_empty, fault) &&
-           (!is_empty || create_tables(connection, fault)) &&
-           sqlite_run_script(connection, "COMMIT", fault);
+    /* Looks again under the write lock, since another daemon may be starting or migrating too. */
+    connection->awaits_migration = adoption.format > 0 && adoption.format < migrations.count;
+    bool adopted =
+        switch_to_wal(connection, fault) &&
+        sqlite_run_script(connection, "PRAGMA foreign_keys = OFF; BEGIN IMMEDIATE", fault) &&
+        check_identity(&adoption, fault) &&
+        (adoption.format == migrations.count || migrate(&adoption, fault)) &&
+        sqlite_run_script(connection, "COMMIT", fault);
+    connection->awaits_migration = false;
+    return adopted;
 }
 
 bool sqlite_file_configure(sqlite_connection *connection, durability durability, fault *fault) {

@@ -7,8 +7,10 @@
 /* Creates the file and its folders where they are missing, for their owner alone. */
 bool sqlite_file_create(const char *path, fault *fault);
 
-/* Gives an empty database its tables, and refuses a newer or foreign one without writing to it. */
-bool sqlite_file_adopt(sqlite_connection *connection, fault *fault);
+/* Applies the migrations that the database lacks, all or none, and refuses a newer or foreign one
+ * without writing to it. Any number of daemons may do this at once. After a failure, close the
+ * connection, which rolls back. */
+bool sqlite_file_adopt(sqlite_connection *connection, migration_list migrations, fault *fault);
 
 /* The settings that each connection needs, once the file is adopted. */
 bool sqlite_file_configure(sqlite_connection *connection, durability durability, fault *fault);

@@ -10,9 +10,13 @@ enum {
     GROWTH_BYTES = 16 * PAGE_BYTES,
 };
 
-void sqlite_space_configure(sqlite_connection *connection) {
-    /* Without a chunk size, SQLite ignores the hint of sqlite_space_reserve_pages. */
+/* Without a chunk size, SQLite ignores the hint of sqlite_space_reserve_pages. */
+static void set_chunk_size(sqlite_connection *connection) {
     sqlite3_file_control(connection->handle, "main", SQLITE_FCNTL_CHUNK_SIZE, &(int){GROWTH_BYTES});
+}
+
+void sqlite_space_configure(sqlite_connection *connection) {
+    set_chunk_size(connection);
     sqlite3_file_control(connection->handle, "main", SQLITE_FCNTL_PERSIST_WAL, &(int){1});
 }
 
@@ -28,19 +32,12 @@ void sqlite_space_reserve_log(const char *path) {
     }
 }
 
-static bool copy_integer(void *context, const sql_value *columns, fault *fault) {
-    (void)fault;
-    *(int64_t *)context = columns[0].integer;
-    return true;
-}
-
 bool sqlite_space_count_pages(sqlite_connection *connection, int64_t *pages, fault *fault) {
-    statement count = {.sql = "PRAGMA page_count", .visit = copy_integer};
-    count.context = pages;
-    return sqlite_run(connection, &count, fault);
+    return sqlite_read_integer(connection, "PRAGMA page_count", pages, fault);
 }
 
 bool sqlite_space_reserve_pages(sqlite_connection *connection, int64_t pages, fault *fault) {
+    set_chunk_size(connection);
     sqlite3_int64 bytes = pages * PAGE_BYTES;
     int result = sqlite3_file_control(connection->handle, "main", SQLITE_FCNTL_SIZE_HINT, &bytes);
     return result == SQLITE_OK || fail_disk_full(fault);

@@ -45,6 +45,7 @@ struct sqlite_store {
     bool has_file;
     char path[PATH_MAX];
     durability durability;
+    migration_list migrations;
     periodic_task *checkpoints;
 
     /* Under the writer's lock. */
@@ -116,21 +117,6 @@ static bool run(void *inner, statement *statement) {
     return sqlite_run(&transaction->connection, statement, transaction->fault);
 }
 
-static void *begin(void *database, transaction_mode mode, bool is_single, fault *fault) {
-    (void)is_single;
-    sqlite_store *store = database;
-    bool reads = mode == TRANSACTION_READ;
-    sqlite_transaction *transaction =
-        reads && store->has_file ? lock_reader(store) : lock_writer_for(store, mode);
-    transaction->mode = mode;
-    transaction->fault = fault;
-    if (!run(transaction, &(statement){.sql = reads ? "BEGIN" : "BEGIN IMMEDIATE"})) {
-        pthread_mutex_unlock(&transaction->lock);
-        return NULL;
-    }
-    return transaction;
-}
-
 static bool commit_or_roll_back(sqlite_transaction *transaction, bool succeeded) {
     if (succeeded && run(transaction, &(statement){.sql = "COMMIT"})) {
         return true;
@@ -139,6 +125,31 @@ static bool commit_or_roll_back(sqlite_transaction *transaction, bool succeeded)
         run(transaction, &(statement){.sql = "ROLLBACK"});
     }
     return false;
+}
+
+/* A newer daemon may have migrated the file since this one opened it. */
+static bool check_format(sqlite_transaction *transaction) {
+    int64_t format = 0;
+    return sqlite_read_integer(&transaction->connection, "PRAGMA user_version", &format,
+                               transaction->fault) &&
+           migrations_check_format(transaction->store->migrations, format, transaction->fault);
+}
+
+static void *begin(void *database, transaction_mode mode, bool is_single, fault *fault) {
+    (void)is_single;
+    sqlite_store *store = database;
+    bool reads = mode == TRANSACTION_READ;
+    sqlite_transaction *transaction =
+        reads && store->has_file ? lock_reader(store) : lock_writer_for(store, mode);
+    transaction->mode = mode;
+    transaction->fault = fault;
+    if (!run(transaction, &(statement){.sql = reads ? "BEGIN" : "BEGIN IMMEDIATE"}) ||
+        !check_format(transaction)) {
+        commit_or_roll_back(transaction, false);
+        pthread_mutex_unlock(&transaction->lock);
+        return NULL;
+    }
+    return transaction;
 }
 
 static bool make_room_in_file(sqlite_store *store) {
@@ -198,7 +209,8 @@ static bool end(void *inner, bool succeeded) {
 
 static bool open_writer(sqlite_store *store, const char *path, fault *fault) {
     sqlite_connection *writer = &store->writer.connection;
-    return sqlite_connect(writer, path, fault) && sqlite_file_adopt(writer, fault) &&
+    return sqlite_connect(writer, path, fault) &&
+           sqlite_file_adopt(writer, store->migrations, fault) &&
            sqlite_file_configure(writer, store->durability, fault) &&
            sqlite_space_count_pages(writer, &store->file_pages, fault);
 }
@@ -270,13 +282,15 @@ static void close_store(void *database) {
     free(store);
 }
 
-static void *open_store(const char *url, durability durability, fault *fault) {
+static void *open_store(const char *url, durability durability, migration_list migrations,
+                        fault *fault) {
     sqlite_store *store = calloc(1, sizeof *store);
     if (store == NULL) {
         fail_out_of_memory(fault);
         return NULL;
     }
     store->durability = durability;
+    store->migrations = migrations;
     pthread_mutex_init(&store->writer_queue, NULL);
     init_transaction(&store->writer, store);
     init_transaction(&store->checkpointer, store);
