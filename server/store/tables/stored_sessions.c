@@ -5,6 +5,176 @@
 
 #include <stdio.h>
 
+/* Reading */
+
+bool fail_no_such_session(fault *fault) {
+    return FAIL(fault, FAULT_NOT_FOUND,
+                "no session has this id, or it has expired; make one with POST /v1/sessions");
+}
+
+/* From the columns id, revision and expires_at. */
+static session_summary summary_of(const sql_value *columns) {
+    session_summary summary = {
+        .revision = (uint64_t)columns[1].integer,
+        .expires_at_ms = columns[2].integer,
+    };
+    snprintf(summary.id, sizeof summary.id, "%.*s", (int)columns[0].size, columns[0].bytes);
+    return summary;
+}
+
+typedef struct loading {
+    session_content *content;
+    uint32_t items_promised;
+} loading;
+
+static bool decode_head(void *context, const sql_value *columns, fault *fault) {
+    loading *loading = context;
+    session_head *head = &loading->content->head;
+    head->summary = summary_of(columns);
+    row_reader reader = row_open(columns[3]);
+    session_head_decode(&reader, head);
+    loading->items_promised = row_get_u32(&reader);
+    bool revision_differs = row_get_u32(&reader) != (uint32_t)columns[1].integer;
+    reader.damaged |= revision_differs || columns[1].integer < 1;
+    for (uint32_t slot = 0; slot < HISTORY_SLOTS; slot++) {
+        /* Until its row is read. */
+        loading->content->step_is_lost[slot] = history_uses_slot(&head->history, slot);
+    }
+    return row_finish(&reader, "session", fault);
+}
+
+/* Skips a step that is damaged, or that can no longer be redone and waits to be overwritten. A
+ * newer step fails the whole session, because a change would overwrite it and release its meshes.
+ */
+static bool decode_step(session_content *content, sql_value name, row_reader *reader,
+                        fault *fault) {
+    uint32_t slot = row_get_below(reader, HISTORY_SLOTS);
+    char slot_name[16];
+    snprintf(slot_name, sizeof slot_name, STEP_ROW_NAME, (unsigned)slot);
+    if (reader->damaged || !content->step_is_lost[slot] || !column_is_text(name, slot_name)) {
+        return !reader->newer || fail_newer("session", fault);
+    }
+    while (reader->left > 0 && !reader->damaged && !reader->out_of_memory) {
+        item_entry_decode(reader, &content->steps[slot]);
+    }
+    content->step_is_lost[slot] = reader->damaged;
+    if (reader->damaged) {
+        item_table_free(&content->steps[slot]);
+    }
+    if (reader->out_of_memory) {
+        return fail_out_of_memory(fault);
+    }
+    return !reader->newer || fail_newer("session", fault);
+}
+
+/* Whether the item is the one that its row's kind and name promise. */
+static bool is_in_place(row_reader reader, const sql_value *columns) {
+    int64_t kind = row_get_u32(&reader);
+    char name[NAME_SIZE];
+    row_get_text(&reader, name, sizeof name);
+    return kind == columns[0].integer && column_is_text(columns[2], name);
+}
+
+static bool decode_row(void *context, const sql_value *columns, fault *fault) {
+    loading *loading = context;
+    row_reader reader = row_open(columns[1]);
+    if (columns[0].integer == STEP_ROW_KIND) {
+        return decode_step(loading->content, columns[2], &reader, fault);
+    }
+    reader.damaged |= !is_in_place(reader, columns);
+    item_entry_decode(&reader, &loading->content->items);
+    return row_finish(&reader, "session", fault);
+}
+
+/* A gesture cannot go on in a step that is lost. */
+static void end_lost_gesture(session_content *content) {
+    history *history = &content->head.history;
+    if (history->count > 0 && content->step_is_lost[history_slot(history, history->count - 1)]) {
+        history->gesture[0] = '\0';
+    }
+}
+
+static bool read_content(transaction *transaction, task *task, const char *id,
+                         session_content *content) {
+    loading loading = {.content = content};
+    statement head = {
+        .sql = "SELECT id, revision, expires_at, head FROM sessions"
+               " WHERE id = $1 AND tenant = $2 AND expires_at > $3",
+        .values = {sql_text(id), sql_text(task->tenant), sql_integer(clock_wall_ms())},
+        .visit = decode_head,
+        .context = &loading,
+    };
+    statement rows = {
+        .sql = "SELECT kind, body, name FROM session_rows WHERE session = $1 ORDER BY kind, name",
+        .values = {sql_text(id)},
+        .visit = decode_row,
+        .context = &loading,
+    };
+    bool was_read = transaction_run(transaction, &head) &&
+                    (head.rows == 1 || fail_no_such_session(&task->fault)) &&
+                    transaction_run(transaction, &rows);
+    bool is_whole = content->items.count == loading.items_promised;
+    end_lost_gesture(content);
+    return was_read && (is_whole || fail_damaged("session", &task->fault));
+}
+
+bool stored_session_load(store *store, task *task, const char *id, session_content *content) {
+    transaction *transaction = transaction_begin(store, TRANSACTION_READ, &task->fault);
+    if (transaction == NULL) {
+        return false;
+    }
+    if (!transaction_end(transaction, read_content(transaction, task, id, content))) {
+        session_content_free(content);
+        return false;
+    }
+    return true;
+}
+
+bool stored_session_is_at(store *store, task *task, const session_summary *summary, bool *is_at) {
+    statement select = {
+        .sql = "SELECT 1 FROM sessions WHERE id = $1 AND revision = $2 AND expires_at > $3",
+        .values = {sql_text(summary->id), sql_integer((int64_t)summary->revision),
+                   sql_integer(clock_wall_ms())},
+    };
+    bool asked = store_run(store, TRANSACTION_READ, &select, &task->fault);
+    *is_at = select.rows == 1;
+    return asked;
+}
+
+typedef struct listing {
+    stored_summary_visitor *visit;
+    void *context;
+} listing;
+
+static bool show_summary(void *context, const sql_value *columns, fault *fault) {
+    (void)fault;
+    const listing *listing = context;
+    session_summary summary = summary_of(columns);
+    listing->visit(listing->context, &summary);
+    return true;
+}
+
+bool stored_sessions_list(store *store, task *task, const char *mesh, const char *after,
+                          uint32_t limit, stored_summary_visitor *visit, void *context) {
+    static const char ALL[] = "SELECT id, revision, expires_at FROM sessions"
+                              " WHERE tenant = $1 AND id > $2 AND expires_at > $3"
+                              " ORDER BY id LIMIT $4";
+    static const char HOLDERS[] =
+        "SELECT id, revision, expires_at FROM holds JOIN sessions ON id = session"
+        " WHERE holds.tenant = $1 AND mesh = $5 AND session > $2 AND expires_at > $3"
+        " ORDER BY session LIMIT $4";
+    statement select = {
+        .sql = mesh != NULL ? HOLDERS : ALL,
+        .values = {sql_text(task->tenant), sql_text(after), sql_integer(clock_wall_ms()),
+                   sql_integer(limit), sql_text(mesh != NULL ? mesh : "")},
+        .visit = show_summary,
+        .context = &(listing){visit, context},
+    };
+    return store_run(store, TRANSACTION_READ, &select, &task->fault);
+}
+
+/* Writing */
+
 enum {
     SWEEP_BATCH = 256
 };
