@@ -190,7 +190,7 @@ void log_begin(buffer *line, log_level level, const char *message) {
 void log_end(buffer *line) {
     json_end_object(line);
     buffer_append_text(line, "\n");
-    if (!line->failed) {
+    if (!line->failed && line->bytes != NULL) {
         queue_line(line->bytes, line->size);
     }
     buffer_free(line);
