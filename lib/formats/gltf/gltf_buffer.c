@@ -246,7 +246,8 @@ static bool open_meshopt(sv_gltf *gltf, sv_span json, sv_gltf_view *view) {
     if (!read_layout(gltf, view->meshopt, &layout)) {
         return false;
     }
-    unsigned header = view->encoded.size > 0 ? (unsigned char)view->encoded.start[0] : 0;
+    bool has_header = view->encoded.start != NULL && view->encoded.size > 0;
+    unsigned header = has_header ? (unsigned char)view->encoded.start[0] : 0;
     if (header >> 4 == layout.mode->signature && (header & 0xF) > layout.mode->max_version) {
         if (!sv_gltf_buffer_is_embedded(gltf, json)) {
             sv_gltf_fail(gltf, view->meshopt,

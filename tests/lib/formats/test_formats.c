@@ -68,7 +68,7 @@ START_TEST(a_sample_saved_another_way_is_the_same_mesh) {
 END_TEST
 
 #define BYTES(literal)                                                                             \
-    { literal, sizeof literal - 1 }
+    { (literal), sizeof(literal) - 1 }
 #define REPLACED "\xEF\xBF\xBD"
 
 static const struct {
