@@ -153,7 +153,7 @@ static bool read_column(sqlite3_stmt *compiled, int index, sql_value *value) {
 }
 
 static bool visit_row(sqlite3_stmt *compiled, const statement *statement, fault *fault) {
-    sql_value columns[SQL_MAX_VALUES];
+    sql_value columns[SQL_MAX_VALUES] = {0};
     for (int i = 0; i < sqlite3_column_count(compiled); i++) {
         if (!read_column(compiled, i, &columns[i])) {
             return fail_out_of_memory(fault);
