@@ -43,7 +43,7 @@ typedef struct fault {
     int64_t offset; /* likewise */
     bool has_pointer;
     char pointer[512]; /* a JSON Pointer to the field at fault */
-    char detail[768];  /* names the cause and the mend */
+    char detail[768];  /* names the cause and the fix */
 } fault;
 
 __attribute__((format(printf, 3, 4))) void fault_set(fault *fault, fault_code code,

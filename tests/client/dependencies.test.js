@@ -15,7 +15,7 @@ test("the workbench bundles the versions that the client is tested with", () => 
   assert.notEqual(names.length, 0);
   for (const name of names) {
     const { version } = client[`node_modules/${name}`];
-    const mend = `server/web/package.json must have ${name} at ${version}`;
-    assert.equal(web[""].dependencies[name], version, mend);
+    const fix = `server/web/package.json must have ${name} at ${version}`;
+    assert.equal(web[""].dependencies[name], version, fix);
   }
 });

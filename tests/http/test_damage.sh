@@ -1,5 +1,5 @@
 # shellcheck shell=bash
-# Stored rows that are damaged: each fails only what needs it, and can be mended or deleted.
+# Stored rows that are damaged: each fails only what needs it, and can be repaired or deleted.
 # shellcheck source=support/store.sh
 source "$HERE/support/store.sh"
 

@@ -12,7 +12,7 @@ type Details = Partial<Pick<Problem, "status" | "pointer" | "line" | "offset">> 
   cause?: unknown;
 };
 
-/** A failed call. For a refusal, `message` is the daemon's `detail`: the cause and the mend. */
+/** A failed call. For a refusal, `message` is the daemon's `detail`: the cause, and how to fix it. */
 export class SelvageError extends Error {
   override readonly name = "SelvageError";
   readonly code: ErrorCode;

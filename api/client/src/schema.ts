@@ -1344,7 +1344,7 @@ export interface components {
             title: string;
             status: number;
             code: components["schemas"]["ProblemCode"];
-            /** @description The cause and the mend. */
+            /** @description The cause, and how to fix it. */
             detail: string;
             /**
              * Format: json-pointer

@@ -10,7 +10,7 @@
 
 static const struct {
     sv_span start;
-    const char *name, *mend;
+    const char *name, *fix;
 } FILES[] = {
     {BYTES("Kaydara FBX Binary  \0\x1A\0"), "binary FBX", "GLB"},
     {BYTES("\xEF\xBB\xBF; FBX 7.4.0 project file\r\n"), "text FBX", "GLB"},
@@ -41,7 +41,7 @@ START_TEST(a_known_format_is_named_with_its_mend) {
     sv_error error;
     ck_assert_int_eq(read_exactly(FILES[_i].start, NULL, &data, &error), SV_UNKNOWN_FORMAT);
     REQUIRE(strstr(error.message, FILES[_i].name) != NULL &&
-                strstr(error.message, FILES[_i].mend) != NULL,
+                strstr(error.message, FILES[_i].fix) != NULL,
             "%s", error.message);
 }
 END_TEST
