@@ -51,11 +51,19 @@ static bool measure(const sv_mesh_data *data, sv_job *job, sv_mesh_analysis *ana
     return job_continues(job);
 }
 
+/* About how many steps of a job each stage takes. */
+enum {
+    EXACT_WELD_STEPS_PER_VERTEX = 2,
+    NEARBY_WELD_STEPS_PER_VERTEX = 50,
+    TOPOLOGY_STEPS_PER_TRIANGLE = 7,
+};
+
 sv_status sv_mesh_analyze(const sv_mesh_data *data, sv_weld weld, sv_job *job,
                           sv_mesh_analysis *analysis, sv_error *error) {
     *analysis = (sv_mesh_analysis){.weld = weld};
     uint64_t triangles = data->triangle_count;
-    uint64_t vertex_passes = weld.mode == SV_WELD_DISTANCE ? 50 : 2;
+    uint64_t vertex_passes =
+        weld.mode == SV_WELD_DISTANCE ? NEARBY_WELD_STEPS_PER_VERTEX : EXACT_WELD_STEPS_PER_VERTEX;
     uint64_t weld_steps = triangles + vertex_passes * data->vertex_count;
     if (!job_begin_stage(job, SV_PHASE_WELDING, 0.15, weld_steps) ||
         !measure(data, job, analysis)) {
@@ -63,7 +71,7 @@ sv_status sv_mesh_analyze(const sv_mesh_data *data, sv_weld weld, sv_job *job,
     }
     sv_status status = sv_weld_vertices(data, weld, job, &analysis->groups, error);
     if (status == SV_OK &&
-        !(job_begin_stage(job, SV_PHASE_TOPOLOGY, 0.4, 7 * triangles) &&
+        !(job_begin_stage(job, SV_PHASE_TOPOLOGY, 0.4, TOPOLOGY_STEPS_PER_TRIANGLE * triangles) &&
           sv_topology_analyze(data, job, analysis) && sv_find_cracks(data, job, analysis))) {
         status = job_fail(job, error);
     }

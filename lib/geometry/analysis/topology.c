@@ -6,6 +6,7 @@
  *
  * boundary_loops.c then puts the boundary's edges in order. */
 #include "geometry/analysis/topology.h"
+
 #include "geometry/base/arrays.h"
 #include "geometry/base/job.h"
 #include "geometry/base/memory_hints.h"

@@ -5,6 +5,7 @@
  *
  * While it runs, `groups` is SV_NONE for a vertex that no triangle uses. */
 #include "geometry/analysis/weld.h"
+
 #include "geometry/base/arrays.h"
 #include "geometry/base/fail.h"
 #include "geometry/base/job.h"

@@ -9,7 +9,7 @@
 
 #define RADIANS_PER_DEGREE (3.14159265358979323846 / 180)
 
-/* In radians: how far past the limit a turn may be and still count as on it. */
+/* In radians: by how much a turn may exceed the limit and still count as on it. */
 #define LEAST_SLACK 1e-10
 #define MOST_SLACK 1e-6
 

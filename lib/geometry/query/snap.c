@@ -1,10 +1,11 @@
 /* The nearest point of a boundary, by branch and bound over the edge tree, as in Roussopoulos,
  * Kelley and Vincent, "Nearest Neighbor Queries" (1995).
  *
- * A transform may stretch and shear, so the target cannot be
- * taken to mesh space. Boxes and edges are taken to the target's space instead: world lengths, with
- * the target at the origin and a ray running along +z. */
+ * A transform may stretch and shear, so the target cannot be taken to mesh space. Boxes and edges
+ * are taken to the target's space instead: world lengths, with the target at the origin and a ray
+ * running along +z. */
 #include "geometry/query/snap.h"
+
 #include "geometry/bvh/edge_tree.h"
 #include "geometry/mesh_internal.h"
 #include "geometry/space/ray_internal.h"

@@ -8,6 +8,10 @@
 
 #include <math.h>
 
+enum {
+    STEPS_PER_EDGE = 16 /* about how many steps of a job stitching takes */
+};
+
 /* The nodes of a path that have one s: a vertex, or the two ends where lists meet. */
 typedef struct station {
     const sv_path *path;
@@ -304,8 +308,8 @@ sv_status sv_seam_stitch_with_job(const sv_panel *panels, uint32_t panel_count, 
         return SV_FAIL(error, SV_TOO_LARGE, "the seam has more than %zu stitches", max_stitches);
     }
     job_start(job);
-    if (!job_begin_stage(job, SV_PHASE_STITCHING, 1,
-                         16 * (edges_of(seam->a) + edges_of(seam->b)))) {
+    uint64_t steps = STEPS_PER_EDGE * (edges_of(seam->a) + edges_of(seam->b));
+    if (!job_begin_stage(job, SV_PHASE_STITCHING, 1, steps)) {
         return job_fail(job, error);
     }
     sv_path paths[2];

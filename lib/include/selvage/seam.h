@@ -68,8 +68,8 @@ typedef struct sv_stitching {
 } sv_stitching;
 
 /* Takes n log n time in the seam's edges. SV_INVALID_ARGUMENT for an empty side, or a list that
- * does not fit its panel; SV_CANNOT_SEW for a side of no length; SV_TOO_LARGE past
- * `max_stitches`. */
+ * does not fit its panel; SV_CANNOT_SEW for a side of no length; SV_TOO_LARGE when `max_stitches`
+ * is exceeded. */
 SV_API sv_status sv_seam_stitch(const sv_panel *panels, uint32_t panel_count, const sv_seam *seam,
                                 size_t max_stitches, sv_stitching *stitching, sv_error *error);
 
