@@ -49,7 +49,7 @@ static bool sort_half_edges(const sv_surface *surface, const bool *crowded, fans
             sorted->half_edges[(*next_slot)++] = half_edge;
         }
     }
-    return true;
+    return job_advance(surface->job, surface->triangle_count);
 }
 
 /* The index in `boundary` of a half-edge that is there. */
@@ -150,14 +150,16 @@ static bool link_crowded_ends(sv_surface *surface, uint32_t *ends) {
         return false;
     }
     bool any_crowded = false;
-    for (uint32_t end = 0; end < 2 * surface->boundary_count; end++) {
+    for (uint32_t end = 0; end < 2 * surface->boundary_count && job_tick(surface->job, end);
+         end++) {
         uint32_t vertex = vertex_at_end(surface, end);
         if (++ends[vertex] > 2) {
             crowded[vertex] = true;
             any_crowded = true;
         }
     }
-    bool done = !any_crowded || boundary_link_fans(surface, crowded);
+    bool done =
+        job_continues(surface->job) && (!any_crowded || boundary_link_fans(surface, crowded));
     free(crowded);
     return done;
 }
@@ -165,7 +167,8 @@ static bool link_crowded_ends(sv_surface *surface, uint32_t *ends) {
 /* Pairs the unlinked ends that share a vertex. `waiting` has room for each vertex. */
 static void link_loose_ends(sv_surface *surface, uint32_t *waiting, bool only_head_to_tail) {
     memset(waiting, 0xFF, surface->vertex_count * sizeof *waiting);
-    for (uint32_t end = 0; end < 2 * surface->boundary_count; end++) {
+    for (uint32_t end = 0; end < 2 * surface->boundary_count && job_tick(surface->job, end);
+         end++) {
         if (surface->links[end] != SV_NONE) {
             continue;
         }
@@ -182,9 +185,8 @@ static void link_loose_ends(sv_surface *surface, uint32_t *waiting, bool only_he
 bool sv_boundary_link(sv_surface *surface) {
     surface->links = array_of_none((size_t)2 * surface->boundary_count);
     uint32_t *by_vertex = array_of_zeros(surface->vertex_count, sizeof *by_vertex);
-    bool done = surface->links != NULL && by_vertex != NULL &&
-                link_crowded_ends(surface, by_vertex) &&
-                job_advance(surface->job, surface->boundary_count);
+    bool done =
+        surface->links != NULL && by_vertex != NULL && link_crowded_ends(surface, by_vertex);
     if (done) {
         /* An outline carries on past the foot of a fin, with its winding where there is a choice.
          */
@@ -192,7 +194,7 @@ bool sv_boundary_link(sv_surface *surface) {
         link_loose_ends(surface, by_vertex, false);
     }
     free(by_vertex);
-    return done && job_advance(surface->job, surface->boundary_count);
+    return done && job_continues(surface->job);
 }
 
 /* From linked boundary edges to loops, each with its direction, start and place in the order.
@@ -270,6 +272,9 @@ static void finish_run(tracer *t, uint32_t begin, uint32_t end, bool closed) {
 static void walk_from(tracer *t, uint32_t step) {
     uint32_t length = 0;
     for (; step != SV_NONE && !t->walked[step / 2]; step = t->surface->links[step ^ 1]) {
+        if (!job_advance(t->surface->job, 1)) {
+            return;
+        }
         t->walked[step / 2] = true;
         t->position[vertex_at_end(t->surface, step)] = length;
         t->path[length++] = step;
@@ -292,12 +297,13 @@ static bool find_runs(tracer *t) {
     bool allocated = t->walked != NULL && t->path != NULL && t->position != NULL;
     if (allocated) {
         /* Dead ends go first, so that no walk starts in the middle of an open run. */
-        for (uint32_t end = 0; end < 2 * surface->boundary_count; end++) {
+        for (uint32_t end = 0; end < 2 * surface->boundary_count && job_continues(surface->job);
+             end++) {
             if (surface->links[end] == SV_NONE) {
                 walk_from(t, end);
             }
         }
-        for (uint32_t edge = 0; edge < surface->boundary_count && job_tick(surface->job, edge);
+        for (uint32_t edge = 0; edge < surface->boundary_count && job_continues(surface->job);
              edge++) {
             walk_from(t, 2 * edge);
         }
