@@ -18,6 +18,12 @@ typedef struct caller {
     bool can_upload;               /* read only with a token */
 } caller;
 
+/* Tells whether anyone still waits for a request's answer. A zeroed one always waits. */
+typedef struct client_probe {
+    bool (*is_gone)(void *context); /* cheap, and only for the thread that runs the request */
+    void *context;
+} client_probe;
+
 static inline bool caller_has_token(const caller *caller) {
     return caller->session[0] != '\0';
 }

@@ -15,8 +15,19 @@ typedef enum pace {
 typedef struct task {
     const char *tenant;
     pace pace;
+    client_probe client;
     fault fault;
 } task;
+
+static inline bool task_is_abandoned(const task *task) {
+    return task->client.is_gone != NULL && task->client.is_gone(task->client.context);
+}
+
+/* Call this between the steps of long work, and before its result is stored. */
+static inline bool task_require_client(task *task) {
+    return !task_is_abandoned(task) ||
+           FAIL(&task->fault, FAULT_BUSY, "the request was cancelled; try again shortly");
+}
 
 /* Call this before anything slow, and before any effect. When it fails, the request is started
  * again on a thread of that pace. */

@@ -31,6 +31,7 @@ typedef struct request {
     const char *target;                /* the path and the query, still percent-encoded */
     const char *headers[HEADER_COUNT]; /* NULL when absent */
     sv_span body;                      /* aligned as malloc aligns */
+    client_probe client;
 
     /* Set by router_admit. */
     const struct route *route;

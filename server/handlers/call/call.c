@@ -19,6 +19,22 @@ bool call_expect_work(call *call, uint64_t items) {
     return call_ok(call) && (items <= INSTANT_WORK_ITEMS || task_require_pace(call->task, needed));
 }
 
+static bool continue_job(void *context, sv_phase phase, double fraction) {
+    (void)phase;
+    (void)fraction;
+    const call *call = context;
+    return !task_is_abandoned(call->task);
+}
+
+sv_job *call_job(call *call) {
+    sv_error error;
+    if (call_ok(call) && call->job == NULL &&
+        library_succeeded(call->fault, sv_job_create(&call->job, &error), &error)) {
+        sv_job_set_callback(call->job, continue_job, call);
+    }
+    return call_ok(call) ? call->job : NULL;
+}
+
 void *call_allocate(call *call, size_t count, size_t size) {
     if (!call_ok(call)) {
         return NULL;
@@ -82,5 +98,6 @@ void call_release(call *call) {
         call->allocations = block->next;
         free(block);
     }
+    sv_job_destroy(call->job);
     json_document_close(&call->document);
 }

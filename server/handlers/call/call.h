@@ -10,6 +10,8 @@
 #include "state/sessions.h"
 #include "json/reader.h"
 
+#include <selvage/job.h>
+
 /* Every panel's mesh, and one that is about to be refused as too many. */
 #define MAX_BORROWED_MESHES (MAX_PANELS + 1)
 
@@ -29,12 +31,13 @@ typedef struct call {
     bool session_is_new;
 
     json_document document;
+    sv_job *job; /* see call_job */
     struct allocation *allocations;
     size_t mesh_count;
     const cached_mesh **meshes; /* with room for MAX_BORROWED_MESHES */
 } call;
 
-/* Gives back the call's meshes, memory and parsed body. */
+/* Gives back the call's meshes, memory, job and parsed body. */
 void call_release(call *call);
 
 static inline bool call_ok(const call *call) {
@@ -48,6 +51,9 @@ bool call_expect_work(call *call, uint64_t items);
 bool call_may_reach_mesh(call *call, const char *id);
 
 /* The rest return NULL with the fault set, also when it was set before. */
+
+/* For the library's `_with_job` functions, which it cancels once the task is abandoned. */
+sv_job *call_job(call *call);
 
 /* Zeroed memory. */
 void *call_allocate(call *call, size_t count, size_t size);
