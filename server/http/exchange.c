@@ -165,6 +165,9 @@ static enum MHD_Result follow_verdict(exchange *exchange) {
         return hand_to_worker(exchange);
     }
     watch_note_step(exchange->watch);
+    if (exchange->traffic->router->keys != NULL) {
+        exchange->claim.caller = &exchange->request.caller;
+    }
     if (exchange->verdict == VERDICT_ANSWERED) {
         decide(exchange);
     } else if (exchange->framing.length > exchange->request.max_body_bytes) {

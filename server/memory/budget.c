@@ -2,11 +2,14 @@
 
 #include <inttypes.h>
 #include <pthread.h>
+#include <string.h>
 #include <time.h>
+#include <utlist.h>
 
 enum {
     GRAIN_BYTES = 64 << 10, /* the unit of a grant, so few allocations take the lock */
     OVERDRAFT_DIVISOR = 16,
+    RESERVE_DIVISOR = 3,
     WORK_PER_BODY_BYTE = 3, /* about what reading and building a mesh takes */
     MAX_WAIT_SECONDS = 3,
 };
@@ -16,8 +19,9 @@ static struct {
     pthread_mutex_t lock; /* covers the rest */
     pthread_cond_t returned;
     uint64_t used;
+    claim *holders;
     const claim *favoured; /* the one claim that may wait, until its metering ends */
-    uint64_t awaited;      /* the bytes that it waits for, which are reserved for it */
+    uint64_t awaited;      /* the bytes that are reserved for it while it waits */
 } budget = {
     .capacity = INT64_MAX,
     .lock = PTHREAD_MUTEX_INITIALIZER,
@@ -67,13 +71,66 @@ static bool could_ever_fit(claim *claim, uint64_t bytes, uint64_t more) {
 
 /* The caller of these functions holds the lock. */
 
+/* What the other claims of one caller hold. */
+typedef struct holdings {
+    uint64_t of_tenant;
+    uint64_t of_token;
+} holdings;
+
+static holdings held_beside(const claim *claim, uint64_t largest_counted) {
+    holdings held = {0};
+    const caller *own = claim->caller;
+    if (own == NULL) {
+        return held;
+    }
+    for (const struct claim *other = budget.holders; other != NULL; other = other->next) {
+        if (other == claim || other->caller == NULL || other->granted > largest_counted ||
+            strcmp(other->caller->tenant, own->tenant) != 0) {
+            continue;
+        }
+        held.of_tenant += other->granted;
+        if (caller_has_token(own) && strcmp(other->caller->session, own->session) == 0) {
+            held.of_token += other->granted;
+        }
+    }
+    return held;
+}
+
+/* The bytes that a claim must leave free for other tenants and other tokens. */
+static uint64_t reserve_for_others(const claim *claim) {
+    holdings held = held_beside(claim, UINT64_MAX);
+    uint64_t most = budget.capacity / RESERVE_DIVISOR;
+    return (held.of_tenant < most ? held.of_tenant : most) +
+           (held.of_token < most ? held.of_token : most);
+}
+
+/* The holders are walked only when the largest possible reserve would not fit. */
+static bool fits_with_reserve(const claim *claim, uint64_t grant, uint64_t limit) {
+    uint64_t total = budget.used - claim->granted + grant;
+    if (total > limit) {
+        return false;
+    }
+    uint64_t left = limit - total;
+    return left >= 2 * (budget.capacity / RESERVE_DIVISOR) || left >= reserve_for_others(claim);
+}
+
+/* Only a caller's small claims count here, so that its large requests do not starve its own small
+ * ones. A tenant gets about half of the overdraft, and a token a quarter. */
+static bool may_use_overdraft(const claim *claim, uint64_t grant) {
+    uint64_t overdraft = budget.capacity / OVERDRAFT_DIVISOR;
+    if (budget.used - claim->granted + grant > budget.capacity + overdraft) {
+        return false;
+    }
+    holdings held = held_beside(claim, CLAIM_SMALL_BYTES);
+    return held.of_tenant < overdraft / 2 && held.of_token < overdraft / 4;
+}
+
 static bool has_room(const claim *claim, uint64_t grant) {
-    uint64_t others = budget.used - claim->granted;
     if (grant <= CLAIM_SMALL_BYTES) {
-        return others + grant <= budget.capacity + budget.capacity / OVERDRAFT_DIVISOR;
+        return fits_with_reserve(claim, grant, budget.capacity) || may_use_overdraft(claim, grant);
     }
     uint64_t kept_back = claim == budget.favoured ? 0 : budget.awaited;
-    return others + kept_back + grant <= budget.capacity;
+    return fits_with_reserve(claim, grant + kept_back, budget.capacity);
 }
 
 /* If bodies filled the budget, no memory would be left to process any of them. So a large body also
@@ -95,7 +152,8 @@ static bool wait_for_room(const claim *claim, uint64_t grant) {
         return false;
     }
     budget.favoured = claim;
-    budget.awaited = grant - claim->granted;
+    /* A caller that already holds memory elsewhere must not take more by waiting for it. */
+    budget.awaited = reserve_for_others(claim) == 0 ? grant - claim->granted : 0;
     struct timespec deadline;
     clock_gettime(CLOCK_REALTIME, &deadline);
     deadline.tv_sec += MAX_WAIT_SECONDS;
@@ -108,6 +166,11 @@ static bool wait_for_room(const claim *claim, uint64_t grant) {
 }
 
 static void set_grant(claim *claim, uint64_t grant) {
+    if (claim->granted == 0 && grant > 0) {
+        DL_APPEND(budget.holders, claim);
+    } else if (claim->granted > 0 && grant == 0) {
+        DL_DELETE(budget.holders, claim);
+    }
     budget.used = budget.used - claim->granted + grant;
     claim->granted = grant;
 }
@@ -122,7 +185,8 @@ static bool has_or_gets_room(const claim *claim, uint64_t grant) {
     if (step > GRAIN_BYTES) {
         return wait_for_room(claim, grant);
     }
-    return budget.used + step <= budget.capacity + budget.capacity / OVERDRAFT_DIVISOR / 2;
+    uint64_t limit = budget.capacity + budget.capacity / OVERDRAFT_DIVISOR / 2;
+    return fits_with_reserve(claim, grant, limit);
 }
 
 /* These functions take the lock only when the grant has to change. */
@@ -192,6 +256,16 @@ void claim_end_metering(claim *claim) {
     }
 }
 
+claim *budget_pause_metering(void) {
+    claim *paused = metered;
+    metered = NULL;
+    return paused;
+}
+
+void budget_resume_metering(claim *paused) {
+    metered = paused;
+}
+
 bool budget_charge(size_t bytes) {
     claim *claim = metered;
     if (claim == NULL) {
@@ -229,7 +303,8 @@ void claim_explain(const claim *claim, fault *fault) {
                   budget.capacity);
     } else if (claim->shortage == SHORTAGE_FOR_NOW) {
         fault_set(fault, FAULT_BUSY,
-                  "other requests are using the server's memory budget; try again shortly");
+                  "other requests are using the server's memory budget, or your share of it; "
+                  "try again shortly");
     } else {
         fail_out_of_memory(fault);
     }

@@ -204,7 +204,7 @@ void cache_release(cache *cache, cache_entry *entry) {
     destroy_nodes(cache, evicted);
 }
 
-void cache_set_bytes(cache *cache, cache_entry *entry, size_t bytes) {
+uint64_t cache_set_bytes(cache *cache, cache_entry *entry, size_t bytes) {
     node *resized = (node *)entry;
     node *evicted = NULL;
     size_t total = bytes > 0 ? bytes + sizeof *resized : 0;
@@ -214,8 +214,11 @@ void cache_set_bytes(cache *cache, cache_entry *entry, size_t bytes) {
     }
     resized->bytes = total;
     evict(cache, &evicted);
+    uint64_t max_bytes = cache->options.max_bytes;
+    uint64_t excess = cache->bytes > max_bytes ? cache->bytes - max_bytes : 0;
     pthread_mutex_unlock(&cache->lock);
     destroy_nodes(cache, evicted);
+    return excess;
 }
 
 void cache_forget(cache *cache, cache_entry *entry) {

@@ -43,8 +43,9 @@ cache_entry *cache_find_or_add(cache *cache, task *task, const char *id);
 
 void cache_release(cache *cache, cache_entry *entry);
 
-/* Says how much memory the value takes. An entry of 0 bytes, as a new one is, goes when unused. */
-void cache_set_bytes(cache *cache, cache_entry *entry, size_t bytes);
+/* Says how much memory the value takes. An entry of 0 bytes, as a new one is, goes when unused.
+ * Returns by how many bytes the entries that cannot be evicted now exceed the cache's size. */
+uint64_t cache_set_bytes(cache *cache, cache_entry *entry, size_t bytes);
 
 /* No lookup finds the entry again, and it is freed with its last reference. */
 void cache_forget(cache *cache, cache_entry *entry);

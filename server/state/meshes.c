@@ -3,11 +3,21 @@
 #include "state/meshes.h"
 
 #include "base/clock.h"
+#include "memory/budget.h"
 #include "state/state_internal.h"
 #include "store/encoding/mesh_encoding.h"
 #include "store/tables/stored_meshes.h"
 
-/* Written once, under the entry's lock. Read freely once the entry is confirmed. */
+/* A mesh with at most this many vertices, triangles and parts reloads in a few milliseconds. */
+enum {
+    SHORT_RELOAD_ELEMENTS = 16 << 10
+};
+
+/* Held only to write a value. An entry's own lock is held for a whole upload or long reload, so
+ * that a large mesh is built once, and only long workers take it. */
+static pthread_mutex_t fill_lock = PTHREAD_MUTEX_INITIALIZER;
+
+/* Written once, under `fill_lock`. Read freely once the entry is confirmed. */
 typedef struct mesh_value {
     cached_mesh mesh; /* first, so that each converts to the other */
     sv_mesh *owned;
@@ -27,15 +37,35 @@ static bool is_built(const cache_entry *entry) {
     return entry->confirmed_at_us != CACHE_UNCONFIRMED;
 }
 
+/* The request stops paying for as much of the mesh as the cache has room for. It never paid for the
+ * meshes that are evicted, so freeing them refunds nothing. */
+static void move_charge_to_cache(state *state, cache_entry *entry, size_t bytes) {
+    claim *paused = budget_pause_metering();
+    uint64_t excess = cache_set_bytes(state->meshes, entry, bytes);
+    budget_resume_metering(paused);
+    if (excess < bytes) {
+        budget_refund(bytes - excess);
+    }
+}
+
+/* Takes over `geometry`. If another request filled the entry first, that copy stays. */
 static void fill(state *state, cache_entry *entry, const mesh_record *record, sv_mesh *geometry,
                  int64_t confirmed_at_us) {
     mesh_value *value = entry->value;
-    *value = (mesh_value){.mesh = {*record, geometry}, .owned = geometry, .entry = entry};
-    entry->confirmed_at_us = confirmed_at_us;
-    cache_set_bytes(state->meshes, entry, sizeof *value + sv_mesh_memory(geometry));
+    pthread_mutex_lock(&fill_lock);
+    bool is_first = !is_built(entry);
+    if (is_first) {
+        *value = (mesh_value){.mesh = {*record, geometry}, .owned = geometry, .entry = entry};
+        entry->confirmed_at_us = confirmed_at_us;
+    }
+    pthread_mutex_unlock(&fill_lock);
+    if (is_first) {
+        move_charge_to_cache(state, entry, sizeof *value + sv_mesh_memory(geometry));
+    } else {
+        sv_mesh_destroy(geometry);
+    }
 }
 
-/* Needs the entry's lock. */
 static bool build_if_cold(state *state, task *task, const char *id, cache_entry *entry) {
     if (is_built(entry)) {
         return true;
@@ -58,23 +88,35 @@ static const cached_mesh *lend_or_release(state *state, cache_entry *entry, bool
     return entry->value;
 }
 
-/* Asks whether the mesh exists first, so that a wrong id never queues behind long work. */
-static bool confirm_or_build(state *state, task *task, const char *id, cache_entry *entry) {
+static bool confirm(state *state, task *task, const char *id, cache_entry *entry) {
     int64_t asked_at_us = clock_steady_us();
-    bool was_built = is_built(entry);
     bool exists = false;
     if (!stored_mesh_exists(state->store, task, id, &exists)) {
         return false;
     }
     if (!exists) {
-        if (was_built) {
-            cache_forget(state->meshes, entry);
-        }
+        cache_forget(state->meshes, entry);
         return fail_no_such_mesh(&task->fault);
     }
-    if (is_built(entry)) {
-        entry->confirmed_at_us = asked_at_us;
-        return true;
+    entry->confirmed_at_us = asked_at_us;
+    return true;
+}
+
+static void count_elements(void *count, const mesh_record *record) {
+    *(uint64_t *)count =
+        (uint64_t)record->vertex_count + record->triangle_count + record->part_count;
+}
+
+/* Reads the record first, so that neither a wrong id nor a small mesh queues behind long work.
+ * Requests that race for a small mesh each build it, which is quicker than waiting. If the request
+ * that builds a large one fails or is cancelled, the next to get the lock builds it. */
+static bool reload(state *state, task *task, const char *id, cache_entry *entry) {
+    uint64_t elements = 0;
+    if (!stored_mesh_describe(state->store, task, id, count_elements, &elements)) {
+        return false;
+    }
+    if (elements <= SHORT_RELOAD_ELEMENTS || is_built(entry)) {
+        return build_if_cold(state, task, id, entry);
     }
     if (!task_require_pace(task, PACE_LONG)) {
         return false;
@@ -83,6 +125,10 @@ static bool confirm_or_build(state *state, task *task, const char *id, cache_ent
     bool built = build_if_cold(state, task, id, entry);
     pthread_rwlock_unlock(&entry->lock);
     return built;
+}
+
+static bool confirm_or_build(state *state, task *task, const char *id, cache_entry *entry) {
+    return is_built(entry) ? confirm(state, task, id, entry) : reload(state, task, id, entry);
 }
 
 const cached_mesh *meshes_borrow(state *state, task *task, const char *id) {

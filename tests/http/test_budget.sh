@@ -110,3 +110,45 @@ test_uploads_that_fit_one_at_a_time_do_not_all_starve() {
         [[ $STATUS == 20[01] ]] || fail_on_answer "a retry failed"
     done
 }
+
+test_a_cold_session_does_not_pay_for_its_cached_meshes() {
+    local index panels='{}'
+    start_daemon
+    for index in {1..8}; do
+        sheet_obj 100 >"$SCRATCH/sheet"
+        upload_file "$SCRATCH/sheet"
+        panels=$(jq ".p$index = $(panel)" <<<"$panels")
+    done
+    new_session "{\"panels\":$panels}"
+    stop_daemon
+    start_daemon --budget-bytes 6M
+    post "$SESSION/pick" "$(down 1 1)"
+    expect 200
+}
+
+# Uploads the sheet as the tenant whose key is $1, and prints the path of its 16 MB export.
+export_path_for() {
+    post_large /v1/meshes "$SCRATCH/sheet" --oauth2-bearer "$1"
+    echo "/v1/meshes/$(field .id)/export?format=stl"
+}
+
+test_slow_downloads_of_one_tenant_leave_room_for_another() {
+    local north=0123456789abcdef0123456789abcdef south=fedcba9876543210fedcba9876543210
+    local index path readers=()
+    printf 'north %s\nsouth %s\n' "$north" "$south" >"$SCRATCH/keys"
+    start_daemon --keys "$SCRATCH/keys" --budget-bytes 128M --timeout 5m
+    sheet_obj 400 >"$SCRATCH/sheet"
+    path=$(export_path_for "$north")
+    same "$(export_path_for "$south")" "$path"
+    for index in {1..9}; do
+        curl --silent --noproxy '*' --oauth2-bearer "$north" --limit-rate 1K --max-time 60 \
+            --dump-header "$SCRATCH/head$index" --output /dev/null "$URL$path" &
+        readers+=($!)
+        eventually test -s "$SCRATCH/head$index" || fail "a download did not begin"
+    done
+    large GET "$path" --oauth2-bearer "$north"
+    local status_for_north=$STATUS
+    large GET "$path" --oauth2-bearer "$south"
+    kill "${readers[@]}" 2>/dev/null || true
+    same "$status_for_north $STATUS" "503 200"
+}

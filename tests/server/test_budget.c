@@ -130,6 +130,57 @@ START_TEST(a_scrape_does_not_count_its_own_answer) {
     claim_shrink(&other, 0);
 }
 
+static const caller NORTH = {.tenant = "north"};
+static const caller NORTH_TOKEN = {.tenant = "north", .session = "1"};
+static const caller NORTH_OTHER_TOKEN = {.tenant = "north", .session = "2"};
+static const caller SOUTH = {.tenant = "south"};
+
+/* Makes claims of one size until one is refused, and returns what they hold. */
+static uint64_t hold_all(const caller *caller, uint64_t bytes, bool as_bodies) {
+    static claim claims[2048];
+    static size_t count;
+    for (uint64_t held = 0;; held += bytes) {
+        claim *next = &claims[count++];
+        next->caller = caller;
+        if (!(as_bodies ? claim_grow_body(next, bytes) : charge(next, bytes, false))) {
+            ck_assert_int_eq(explanation(next), FAULT_BUSY);
+            return held;
+        }
+    }
+}
+
+static const uint64_t CLAIM_SIZES[] = {64 << 10, CLAIM_SMALL_BYTES, MIB(2), MIB(5)};
+
+START_TEST(one_token_leaves_room_for_its_tenant_and_for_others) {
+    ck_assert_uint_ge(hold_all(&NORTH_TOKEN, CLAIM_SIZES[_i / 2], _i % 2), MIB(20));
+    claim neighbour = {.caller = &NORTH_OTHER_TOKEN};
+    claim stranger = {.caller = &SOUTH};
+    ck_assert(charge(&neighbour, MIB(16), false));
+    ck_assert(charge(&stranger, MIB(20), false));
+}
+
+START_TEST(one_tenant_leaves_room_for_others) {
+    ck_assert_uint_ge(hold_all(&NORTH, CLAIM_SIZES[_i / 2], _i % 2), MIB(40));
+    hold_all(&NORTH_TOKEN, CLAIM_SIZES[_i / 2], _i % 2);
+    claim stranger = {.caller = &SOUTH};
+    ck_assert(charge(&stranger, MIB(19), false));
+}
+
+START_TEST(without_callers_claims_fill_the_budget) {
+    ck_assert_uint_eq(hold_all(NULL, MIB(2), false), MIB(64));
+}
+
+START_TEST(a_lone_request_takes_the_whole_budget_and_the_overdraft_is_shared) {
+    claim ended = {.caller = &NORTH_TOKEN};
+    claim alone = {.caller = &NORTH_TOKEN};
+    ck_assert(charge(&ended, MIB(8), false));
+    claim_shrink(&ended, 0);
+    ck_assert(charge(&alone, MIB(64), false));
+    ck_assert_uint_eq(hold_all(&NORTH_TOKEN, MIB(1), false), MIB(1));
+    ck_assert_uint_eq(hold_all(&NORTH, MIB(1), false), MIB(1));
+    ck_assert_uint_eq(hold_all(&SOUTH, MIB(1), false), MIB(2));
+}
+
 void add_tests(TCase *tests) {
     tcase_add_checked_fixture(tests, set_capacity, NULL);
     tcase_add_test(tests, a_claim_may_take_the_whole_budget_and_no_more);
@@ -139,4 +190,8 @@ void add_tests(TCase *tests) {
     tcase_add_test(tests, bodies_leave_room_to_work_unless_alone);
     tcase_add_test(tests, one_claim_waits_while_the_others_give_way);
     tcase_add_test(tests, a_scrape_does_not_count_its_own_answer);
+    tcase_add_loop_test(tests, one_token_leaves_room_for_its_tenant_and_for_others, 0, 8);
+    tcase_add_loop_test(tests, one_tenant_leaves_room_for_others, 0, 8);
+    tcase_add_test(tests, without_callers_claims_fill_the_budget);
+    tcase_add_test(tests, a_lone_request_takes_the_whole_budget_and_the_overdraft_is_shared);
 }

@@ -1,3 +1,5 @@
+#include "memory/budget.h"
+#include "state/state_internal.h"
 #include "support/shapes.h"
 #include "support/state_fixture.h"
 
@@ -87,13 +89,49 @@ START_TEST(a_known_id_keeps_its_mesh) {
 }
 
 START_TEST(each_kind_of_work_asks_for_its_pace) {
-    fixture_add_grid("a", 3);
+    fixture_add_grid("a", 5000);
+    fixture_add_grid("small", 3);
     fixture_reopen();
+    MUST_FAIL(can_borrow("small", PACE_INSTANT), FAULT_NEEDS_SHORT_PACE);
+    MUST(can_borrow("small", PACE_SHORT));
     MUST_FAIL(can_borrow("a", PACE_INSTANT), FAULT_NEEDS_SHORT_PACE);
     MUST_FAIL(can_borrow("a", PACE_SHORT), FAULT_NEEDS_LONG_PACE);
     MUST_FAIL(can_borrow("unknown", PACE_SHORT), FAULT_NOT_FOUND);
     MUST(can_borrow("a", PACE_LONG));
     MUST(can_borrow("a", PACE_SHORT));
+}
+
+START_TEST(a_short_worker_does_not_wait_for_an_upload_of_the_same_mesh) {
+    fixture_add_grid("a", 3);
+    fixture_reopen();
+    cache_entry *entry = cache_find_or_add(fixture.state->meshes, &fixture.task, "a");
+    pthread_rwlock_rdlock(&entry->lock);
+    MUST(can_borrow("a", PACE_SHORT));
+    pthread_rwlock_unlock(&entry->lock);
+    cache_release(fixture.state->meshes, entry);
+}
+
+/* The tests' allocator is not metered, so this makes the charge that a reload would. */
+static uint64_t bytes_charged_after_reload(const char *id, uint64_t mesh_bytes) {
+    claim request = {0};
+    claim_begin_metering(&request, false);
+    MUST(budget_charge(mesh_bytes) && can_borrow(id, PACE_LONG));
+    claim_end_metering(&request);
+    uint64_t charged = request.bytes;
+    claim_shrink(&request, 0);
+    return charged;
+}
+
+START_TEST(a_request_pays_only_for_what_the_cache_has_no_room_for) {
+    sv_mesh *sample = mesh_of(grid_data(500, 2));
+    uint64_t bytes = sv_mesh_memory(sample);
+    sv_mesh_destroy(sample);
+    fixture_add_grid("a", 500);
+    fixture_reopen();
+    ck_assert_uint_lt(bytes_charged_after_reload("a", bytes), bytes / 10);
+    fixture.options.cache_bytes = 1;
+    fixture_reopen();
+    ck_assert_uint_eq(bytes_charged_after_reload("a", bytes), bytes);
 }
 
 START_TEST(the_least_recently_used_mesh_is_evicted) {
@@ -107,7 +145,7 @@ START_TEST(the_least_recently_used_mesh_is_evicted) {
     MUST(can_borrow("a", PACE_INSTANT));
     fixture_add_grid("c", 500);
     MUST(can_borrow("a", PACE_INSTANT) && can_borrow("c", PACE_INSTANT));
-    MUST_FAIL(can_borrow("b", PACE_SHORT), FAULT_NEEDS_LONG_PACE);
+    MUST_FAIL(can_borrow("b", PACE_INSTANT), FAULT_NEEDS_SHORT_PACE);
     MUST(can_borrow("b", PACE_LONG));
 }
 
@@ -178,6 +216,8 @@ void add_tests(TCase *tests) {
     tcase_add_test(tests, a_mesh_survives_a_restart);
     tcase_add_test(tests, a_known_id_keeps_its_mesh);
     tcase_add_test(tests, each_kind_of_work_asks_for_its_pace);
+    tcase_add_test(tests, a_short_worker_does_not_wait_for_an_upload_of_the_same_mesh);
+    tcase_add_test(tests, a_request_pays_only_for_what_the_cache_has_no_room_for);
     tcase_add_test(tests, the_least_recently_used_mesh_is_evicted);
     tcase_add_test(tests, a_borrowed_mesh_outlives_a_tiny_cache_and_its_deletion);
     tcase_add_test(tests, racing_requests_build_a_cold_mesh_once);
