@@ -70,6 +70,9 @@ static bool build_if_cold(state *state, task *task, const char *id, cache_entry 
     if (is_built(entry)) {
         return true;
     }
+    if (!task_require_client(task)) {
+        return false;
+    }
     int64_t asked_at_us = clock_steady_us();
     mesh_record record;
     sv_mesh *geometry = stored_mesh_load(state->store, task, id, &record);

@@ -186,6 +186,34 @@ START_TEST(racing_requests_build_a_cold_mesh_once) {
     }
 }
 
+typedef struct hang_up {
+    int probes;
+    pthread_t other_request;
+    const cached_mesh *other_result;
+} hang_up;
+
+/* Lets the reload begin. Then another request asks for the mesh, and this client leaves. */
+static bool leaves_during_reload(void *context) {
+    hang_up *scene = context;
+    scene->probes++;
+    if (scene->probes == 2) {
+        pthread_create(&scene->other_request, NULL, borrow_into, &scene->other_result);
+    }
+    return scene->probes > 2;
+}
+
+START_TEST(a_cancelled_reload_fails_no_other_request) {
+    fixture_add_grid("a", 5000);
+    fixture_reopen();
+    hang_up scene = {0};
+    fixture.task.client = (client_probe){leaves_during_reload, &scene};
+    MUST_FAIL(can_borrow("a", PACE_LONG), FAULT_BUSY);
+    fixture.task.client = (client_probe){0};
+    pthread_join(scene.other_request, NULL);
+    ck_assert_ptr_nonnull(scene.other_result);
+    meshes_release(fixture.state, scene.other_result);
+}
+
 START_TEST(a_deletion_by_another_daemon_is_noticed) {
     fixture_add_grid("a", 3);
     state *other = fixture_open_another();
@@ -221,6 +249,7 @@ void add_tests(TCase *tests) {
     tcase_add_test(tests, the_least_recently_used_mesh_is_evicted);
     tcase_add_test(tests, a_borrowed_mesh_outlives_a_tiny_cache_and_its_deletion);
     tcase_add_test(tests, racing_requests_build_a_cold_mesh_once);
+    tcase_add_test(tests, a_cancelled_reload_fails_no_other_request);
     tcase_add_test(tests, a_deletion_by_another_daemon_is_noticed);
     tcase_add_test(tests, tenants_have_their_own_meshes_and_quotas);
 }

@@ -1,5 +1,6 @@
 #include "store/tables/stored_geometry.h"
 
+#include <selvage/job.h>
 #include <stdlib.h>
 
 /* The arrays, in stored order. Ahead of them stands the number of elements in each. */
@@ -149,7 +150,40 @@ static bool read_into(chunk_stream *stream, sv_mesh_data *data, sv_mesh_analysis
     return was_read;
 }
 
-sv_mesh *geometry_read(chunk_stream *stream, mesh_record *record) {
+static bool fail_cancelled(fault *fault) {
+    return FAIL(fault, FAULT_BUSY, "the request was cancelled; try again shortly");
+}
+
+static bool continue_job(void *task, sv_phase phase, double fraction) {
+    (void)phase;
+    (void)fraction;
+    return !task_is_abandoned(task);
+}
+
+/* Takes over the arrays, also when it fails. */
+static sv_mesh *restore(sv_mesh_data *data, sv_mesh_analysis *analysis, task *task, fault *fault) {
+    sv_mesh *geometry = NULL;
+    sv_job *job = NULL;
+    sv_status status = sv_job_create(&job, NULL);
+    if (status == SV_OK) {
+        sv_job_set_callback(job, continue_job, task);
+        status = sv_mesh_restore_with_job(data, analysis, job, &geometry, NULL);
+        sv_job_destroy(job);
+    } else {
+        sv_mesh_data_free(data);
+        sv_mesh_analysis_free(analysis);
+    }
+    if (status == SV_OUT_OF_MEMORY) {
+        fail_out_of_memory(fault);
+    } else if (status == SV_CANCELLED) {
+        fail_cancelled(fault);
+    } else if (status != SV_OK) {
+        fail_damaged("mesh", fault);
+    }
+    return geometry;
+}
+
+sv_mesh *geometry_read(chunk_stream *stream, task *task, mesh_record *record) {
     sv_mesh_data data = {
         .vertex_count = record->vertex_count,
         .triangle_count = record->triangle_count,
@@ -170,12 +204,5 @@ sv_mesh *geometry_read(chunk_stream *stream, mesh_record *record) {
         sv_mesh_analysis_free(&analysis);
         return NULL;
     }
-    sv_mesh *geometry = NULL;
-    sv_status status = sv_mesh_restore(&data, &analysis, &geometry, NULL);
-    if (status == SV_OUT_OF_MEMORY) {
-        fail_out_of_memory(stream->fault);
-    } else if (status != SV_OK) {
-        fail_damaged("mesh", stream->fault);
-    }
-    return geometry;
+    return restore(&data, &analysis, task, stream->fault);
 }

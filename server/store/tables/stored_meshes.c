@@ -91,7 +91,7 @@ sv_mesh *stored_mesh_load(store *store, task *task, const char *id, mesh_record 
     fault cause = {.code = FAULT_NONE};
     chunk_stream stream = {.store = store, .fault = &cause};
     memcpy(stream.key, row.key, sizeof stream.key);
-    sv_mesh *geometry = geometry_read(&stream, &row.record);
+    sv_mesh *geometry = geometry_read(&stream, task, &row.record);
     if (geometry == NULL) {
         explain_failed_read(&stream, task, id);
         return NULL;
