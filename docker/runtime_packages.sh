@@ -3,5 +3,7 @@
 # Prints the Debian packages of the shared libraries that PROGRAM links to.
 set -euo pipefail
 
+# An owner's line is "package[:architecture][, ...]: path". dpkg-query also describes each diversion
+# of a path, in lines that have spaces before the first colon, such as "diversion by libc6 from: ".
 objdump --private-headers "$1" | awk '$1 == "NEEDED" { print "*/" $2 }' |
-    xargs dpkg-query --search | cut -d : -f 1 | sort -u
+    LC_ALL=C xargs dpkg-query --search | sed -nE 's/^([^ :,]+)[:,].*/\1/p' | sort -u

@@ -7,6 +7,7 @@ test-image: ## build the Docker image, run the curl suite against it, and check 
 	@+$(SUBMAKE) image-tests
 
 image-tests: $(NODE_MODULES) $(PROMTOOL) $(NGINX)
+	@tests/deploy/test_runtime_packages.sh
 	@tests/deploy/test_compose.sh
 	@tests/deploy/test_proxy.sh $(NGINX)
 	@tests/deploy/test_image.sh
