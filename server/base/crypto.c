@@ -43,10 +43,19 @@ bool hashes_match(const char a[SHA256_HEX_SIZE], const char b[SHA256_HEX_SIZE]) 
     return CRYPTO_memcmp(a, b, SHA256_HEX_SIZE - 1) == 0;
 }
 
+static bool random_bytes(void *bytes, size_t size, fault *fault) {
+    return RAND_bytes(bytes, (int)size) == 1 ||
+           FAIL(fault, FAULT_INTERNAL, "libcrypto has no random numbers to give");
+}
+
+bool random_integer(int64_t *integer, fault *fault) {
+    return random_bytes(integer, sizeof *integer, fault);
+}
+
 bool random_hex(char *hex, size_t digits, fault *fault) {
     unsigned char bytes[DIGEST_SIZE];
-    if (RAND_bytes(bytes, (int)(digits / 2)) != 1) {
-        return FAIL(fault, FAULT_INTERNAL, "libcrypto has no random numbers to give");
+    if (!random_bytes(bytes, digits / 2, fault)) {
+        return false;
     }
     write_hex(bytes, digits / 2, hex);
     return true;

@@ -9,7 +9,6 @@ typedef enum draft_intent {
     DRAFT_EDIT,
     DRAFT_UNDO,
     DRAFT_REDO,
-    DRAFT_DELETE,
 } draft_intent;
 
 typedef struct session_draft {

@@ -251,36 +251,19 @@ bool session_redo(session *session, task *task) {
     return draft_travel(&session->cached->draft, DRAFT_REDO, &task->fault);
 }
 
-void session_delete(session *session) {
-    session->cached->draft.intent = DRAFT_DELETE;
-}
-
 static bool store_edits(session *session, task *task, const char *gesture) {
     cached_session *cached = session->cached;
     session_change change;
     bool stored = draft_plan(&cached->draft, gesture, &change, &task->fault);
     change.head.summary = session_summarize(session);
-    stored = stored && stored_session_save(cached->state->store, task, &change);
+    stored =
+        stored && random_integer(&change.head.summary.stamp, &task->fault) &&
+        stored_session_save(cached->state->store, task, &change, stored_summary(cached)->stamp);
     if (stored) {
         draft_accept(&cached->draft, &change);
     }
     session_change_free(&change);
     return stored;
-}
-
-static bool store_deletion(cached_session *cached, task *task) {
-    store *store = cached->state->store;
-    const session_summary *summary = stored_summary(cached);
-    bool deleted = stored_session_delete(store, task, summary) ||
-                   (fault_dismiss(&task->fault, FAULT_STORE_FULL) &&
-                    stored_session_delete(store, task, summary));
-    if (!deleted) {
-        return false;
-    }
-    permits_forget_token(cached->state, stored_summary(cached)->id);
-    draft_discard(&cached->draft);
-    session_content_free(&cached->draft.content);
-    return true;
 }
 
 bool session_settle(session *session, task *task, const char *gesture) {
@@ -293,8 +276,7 @@ bool session_settle(session *session, task *task, const char *gesture) {
         return confirm(cached, task, &is_current) && (is_current || fail_stale(&task->fault));
     }
     int64_t asked_at_us = clock_steady_us();
-    bool stored = cached->draft.intent == DRAFT_DELETE ? store_deletion(cached, task)
-                                                       : store_edits(session, task, gesture);
+    bool stored = store_edits(session, task, gesture);
     /* A commit that reported failure may yet have happened. */
     cached->entry->confirmed_at_us = stored ? asked_at_us : CACHE_UNCONFIRMED;
     draft_discard(&cached->draft);
@@ -316,12 +298,30 @@ void session_close(session *session) {
     cache_release(cache, entry);
 }
 
-bool sessions_delete_damaged(state *state, task *task, const char *id) {
-    if (!stored_session_delete_unread(state->store, task, id)) {
+bool sessions_describe(state *state, task *task, const char *id, session_summary *summary) {
+    return task_require_pace(task, PACE_SHORT) &&
+           stored_session_describe(state->store, task, id, summary);
+}
+
+/* An entry is in the cache before its session is loaded, so forgetting it after the deletion leaves
+ * no copy behind. A request that still has the session open fails to settle it. */
+bool sessions_delete(state *state, task *task, const char *id, const int64_t *stamp) {
+    if (!task_require_pace(task, PACE_SHORT)) {
         return false;
     }
-    permits_forget_token(state, id);
-    return true;
+    bool deleted = stored_session_delete(state->store, task, id, stamp) ||
+                   (fault_dismiss(&task->fault, FAULT_STORE_FULL) &&
+                    stored_session_delete(state->store, task, id, stamp));
+    /* Also after a failure, because a commit that reported one may yet have happened. */
+    cache_entry *entry = cache_find(state->sessions, task, id);
+    if (entry != NULL) {
+        cache_forget(state->sessions, entry);
+        cache_release(state->sessions, entry);
+    }
+    if (deleted) {
+        permits_forget_token(state, id);
+    }
+    return deleted;
 }
 
 bool sessions_list(state *state, task *task, const char *mesh, const char *after, uint32_t limit,

@@ -25,7 +25,7 @@ session *sessions_open(state *state, task *task, const char *id, session_access 
 session *sessions_create(state *state, task *task, bool can_upload, char token[SESSION_TOKEN_SIZE]);
 
 /* Stores the edits, if they change anything, as one revision; else confirms that the store has the
- * revision that was read. Consecutive changes with the same `gesture` (NULL for none, else shorter
+ * state that was read. Consecutive changes with the same `gesture` (NULL for none, else shorter
  * than NAME_SIZE) are one undo step. FAULT_STALE when another daemon came first: close the session
  * and start again. FAULT_INVALID_FIELD when a panel's mesh has been deleted meanwhile. */
 bool session_settle(session *session, task *task, const char *gesture);
@@ -56,13 +56,17 @@ bool session_put(session *session, task *task, const item *item);
 /* Removing what is not there changes nothing. Fails as rules_allow_remove does. */
 bool session_remove(session *session, task *task, item_kind kind, const char *name);
 
-/* Each of these three must be the request's only edit. */
+/* Each of these two must be the request's only edit. */
 bool session_undo(session *session, task *task);
 bool session_redo(session *session, task *task);
-void session_delete(session *session);
 
-/* Deletes a session that sessions_open has just refused with FAULT_STORE_DAMAGED. */
-bool sessions_delete_damaged(state *state, task *task, const char *id);
+/* The next two neither load the session nor wait for its lock, so they work on one that is too
+ * large or too damaged to open. */
+
+bool sessions_describe(state *state, task *task, const char *id, session_summary *summary);
+
+/* With a `stamp` that is not NULL, FAULT_STALE unless the session still has it. */
+bool sessions_delete(state *state, task *task, const char *id, const int64_t *stamp);
 
 typedef void summary_visitor(void *context, const session_summary *summary);
 

@@ -85,7 +85,7 @@ static inline sql_value sql_blob(const char *bytes, size_t size) {
     return (sql_value){.type = SQL_BLOB, .bytes = bytes, .size = size};
 }
 
-#define SQL_MAX_VALUES 6
+#define SQL_MAX_VALUES 8
 
 /* `columns` last as long as the call; one of an unexpected type reads as 0 or as empty. To fail the
  * statement, set the fault and return false. */

@@ -152,3 +152,26 @@ test_slow_downloads_of_one_tenant_leave_room_for_another() {
     kill "${readers[@]}" 2>/dev/null || true
     same "$status_for_north $STATUS" "503 200"
 }
+
+test_a_session_too_large_to_load_can_be_deleted() {
+    local lists seam
+    needs_own_daemon
+    start_daemon
+    grid_session
+    lists=$(jq --null-input --compact-output '[range(256) | "hem"]')
+    gather 0
+    for seam in {1..40}; do
+        put "$SESSION/seams/s$seam" "{\"a\":$lists,\"b\":$lists}"
+        expect 200
+    done
+    stop_daemon
+    start_daemon --budget-bytes 1M
+    get "$SESSION"
+    refused 413 too_large
+    delete "$SESSION" --header 'If-Match: "41"'
+    refused 412 revision_mismatch
+    delete "$SESSION" --header 'If-Match: "42"'
+    expect 204
+    delete "$MESH"
+    expect 204
+}

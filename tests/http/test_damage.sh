@@ -93,8 +93,8 @@ test_a_damaged_session_fails_alone_and_can_be_deleted() {
         expect 200
         get /v1/sessions
         expect 200 '.sessions | length' 2
-        delete "$SESSION" --header 'If-Match: "3"'
-        refused 500 store_damaged
+        delete "$SESSION" --header 'If-Match: "2"'
+        refused 412 revision_mismatch
         delete "$SESSION"
         expect 204
         delete "$MESH"

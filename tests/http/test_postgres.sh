@@ -134,16 +134,59 @@ test_commits_wait_for_the_log_whatever_the_default() {
     same "$(sql 'SELECT setting FROM meshes')" local
 }
 
-test_dump_and_load_as_documented() {
+# The trigger reports what PostgreSQL reports when it cannot extend a table.
+test_a_full_disk_asks_for_more_space() {
     needs_postgres
+    start_daemon
+    grid_session
+    sql "CREATE FUNCTION refuse() RETURNS trigger LANGUAGE plpgsql AS 'BEGIN RAISE disk_full; END';
+        CREATE TRIGGER refuse BEFORE INSERT ON session_rows EXECUTE FUNCTION refuse()"
+    post "$LIST/gather" '{"edge":0}'
+    refused 507 store_full
+    contains "$(field .detail)" 'give the database more disk space'
+}
+
+# Leaves $LIST with the edges 0 and 1 in the dump, and with one more in the store.
+dump_and_change() {
     start_daemon
     grid_session
     gather 0 1
     run_from_the_docs replicas.md Dump
     gather 2
     stop_daemon
+}
+
+load_gives_the_dumped_list() {
     run_from_the_docs replicas.md Load
     start_daemon
     get "$LIST"
     edges_are '[0,1]'
+    gather 2
+}
+
+test_dump_and_load_as_documented_into_a_new_database() {
+    needs_postgres
+    dump_and_change
+    sql 'DROP SCHEMA selvage CASCADE'
+    load_gives_the_dumped_list
+}
+
+test_dump_and_load_as_documented_over_newer_tables_by_the_schemas_owner() {
+    needs_postgres
+    own_store >/dev/null
+    sql "ALTER DATABASE \"$(own_database)\" OWNER TO admin; CREATE SCHEMA selvage AUTHORIZATION selvage"
+    dump_and_change
+    sql 'SET ROLE selvage; CREATE TABLE newer (session text REFERENCES sessions)'
+    load_gives_the_dumped_list
+    same "$(sql "SELECT count(*) FROM pg_tables WHERE tablename = 'newer'")" 0
+}
+
+test_loading_a_truncated_dump_changes_nothing() {
+    needs_postgres
+    dump_and_change
+    truncate --size -100 "$SCRATCH/selvage.dump"
+    ! run_from_the_docs replicas.md Load 2>/dev/null || fail 'the dump was loaded'
+    start_daemon
+    get "$LIST"
+    edges_are '[0,1,2]'
 }

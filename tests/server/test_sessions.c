@@ -99,10 +99,7 @@ START_TEST(a_mesh_is_held_until_it_leaves_the_history) {
     ck_assert_int_eq(count_sessions("b", ""), 1);
     ck_assert_int_eq(count_sessions("b", made.id), 0);
 
-    session *session = open_made(SESSION_CHANGE);
-    session_delete(session);
-    MUST(session_settle(session, &fixture.task, NULL));
-    session_close(session);
+    MUST(sessions_delete(fixture.state, &fixture.task, made.id, NULL));
     MUST_FAIL(open_made(SESSION_GLANCE), FAULT_NOT_FOUND);
     MUST(meshes_delete(fixture.state, &fixture.task, "b"));
 }
@@ -117,8 +114,59 @@ START_TEST(expiry_counts_from_the_last_change_and_ends_holds) {
     MUST(meshes_delete(fixture.state, &fixture.task, "a"));
 }
 
+/* Leaves this daemon with a copy of revision 2 that has the list "lost", and the store with another
+ * revision 2, which has the list "kept". */
+static void lose_a_change_to_a_restore(void) {
+    fixture_sql("CREATE TABLE backup AS SELECT * FROM sessions");
+    fixture_put(fixture.state, made.id, list_named("lost", 1));
+    fixture_sql("DELETE FROM session_rows WHERE name <> 'main'");
+    fixture_sql("UPDATE sessions SET (revision, stamp, head) ="
+                " (SELECT revision, stamp, head FROM backup)");
+    state *other = fixture_open_another();
+    fixture_put(other, made.id, list_named("kept", 1));
+    state_close(other);
+}
+
+START_TEST(a_copy_is_stale_when_a_restore_has_repeated_its_revision) {
+    lose_a_change_to_a_restore();
+    session_access access = _i == 0 ? SESSION_READ : SESSION_CHANGE;
+    session *session = open_made(access);
+    /* On a slow machine the cache's trust has ended, and opening has already reloaded it. */
+    if (session_find(session, ITEM_LIST, "lost") != NULL) {
+        item added = list_named("added", 1);
+        MUST(access == SESSION_READ || session_put(session, &fixture.task, &added));
+        MUST_FAIL(session_settle(session, &fixture.task, NULL), FAULT_STALE);
+    }
+    session_close(session);
+    session = open_made(SESSION_READ);
+    ck_assert_int_eq(session_summarize(session).revision, 2);
+    ck_assert_int_eq(session_count(session, ITEM_LIST), 1);
+    ck_assert(session_find(session, ITEM_LIST, "kept"));
+    session_close(session);
+}
+
+START_TEST(deleting_needs_the_current_stamp_and_does_not_wait_for_an_open_session) {
+    session_summary before;
+    session_summary after;
+    MUST(sessions_describe(fixture.state, &fixture.task, made.id, &before));
+    fixture_put(fixture.state, made.id, list_named("hem", 1));
+    MUST_FAIL(sessions_delete(fixture.state, &fixture.task, made.id, &before.stamp), FAULT_STALE);
+
+    session *session = open_made(SESSION_CHANGE);
+    MUST(sessions_describe(fixture.state, &fixture.task, made.id, &after));
+    MUST(sessions_delete(fixture.state, &fixture.task, made.id, &after.stamp));
+    item added = list_named("added", 1);
+    MUST(session_put(session, &fixture.task, &added));
+    MUST_FAIL(session_settle(session, &fixture.task, NULL), FAULT_STALE);
+    session_close(session);
+    MUST_FAIL(open_made(SESSION_GLANCE), FAULT_NOT_FOUND);
+}
+
 START_TEST(another_tenant_sees_nothing) {
+    session_summary summary;
     fixture.task.tenant = "other";
+    MUST_FAIL(sessions_describe(fixture.state, &fixture.task, made.id, &summary), FAULT_NOT_FOUND);
+    MUST_FAIL(sessions_delete(fixture.state, &fixture.task, made.id, NULL), FAULT_NOT_FOUND);
     MUST_FAIL(open_made(SESSION_GLANCE), FAULT_NOT_FOUND);
     ck_assert_int_eq(count_sessions(NULL, "") + count_sessions("a", ""), 0);
 }
@@ -201,5 +249,7 @@ void add_tests(TCase *tests) {
     tcase_add_test(tests, another_tenant_sees_nothing);
     tcase_add_test(tests, a_glance_never_waits);
     tcase_add_loop_test(tests, settling_finds_out_a_stale_copy, 0, 3);
+    tcase_add_loop_test(tests, a_copy_is_stale_when_a_restore_has_repeated_its_revision, 0, 2);
+    tcase_add_test(tests, deleting_needs_the_current_stamp_and_does_not_wait_for_an_open_session);
     tcase_add_test(tests, racing_daemons_lose_nothing);
 }

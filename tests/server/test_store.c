@@ -60,7 +60,7 @@ START_TEST(a_damaged_session_fails_alone) {
     MUST_FAIL(sessions_open(fixture.state, &fixture.task, damaged.id, SESSION_READ),
               FAULT_STORE_DAMAGED);
     fixture_put(fixture.state, sound.id, list_named("hem", 1));
-    MUST(sessions_delete_damaged(fixture.state, &fixture.task, damaged.id));
+    MUST(sessions_delete(fixture.state, &fixture.task, damaged.id, NULL));
     ck_assert_int_eq(fixture_sql("SELECT count(*) FROM holds"), 1);
 }
 

@@ -10,17 +10,17 @@ enum {
     ETAG_SIZE = 24
 };
 
-static void format_etag(const session *session, char etag[ETAG_SIZE]) {
-    snprintf(etag, ETAG_SIZE, "\"%" PRIu64 "\"", session_summarize(session).revision);
+static void format_etag(uint64_t revision, char etag[ETAG_SIZE]) {
+    snprintf(etag, ETAG_SIZE, "\"%" PRIu64 "\"", revision);
 }
 
-static bool check_if_match(call *call) {
+bool call_check_revision(call *call, uint64_t revision) {
     const char *wanted = call->request->headers[HEADER_IF_MATCH];
     if (wanted == NULL) {
         return true;
     }
     char etag[ETAG_SIZE];
-    format_etag(call->session, etag);
+    format_etag(revision, etag);
     if (!etag_is_listed(wanted, etag)) {
         return FAIL(call->fault, FAULT_REVISION_MISMATCH,
                     "the session's ETag is %s, but If-Match is %.60s; read the session again", etag,
@@ -34,7 +34,7 @@ static void store_edits(call *call) {
     bool has_gesture = query_text(call, "gesture", gesture, sizeof gesture);
     if (call->session_access != SESSION_GLANCE) {
         char etag[ETAG_SIZE];
-        format_etag(call->session, etag);
+        format_etag(session_summarize(call->session).revision, etag);
         response_add_header(call->response, "ETag", etag);
     }
     if (call->response->header_values.failed) {
@@ -72,7 +72,9 @@ session *call_open_session(call *call, session_access access) {
     }
     call->session_access = access;
     call->session = sessions_open(call->services->state, call->task, call->id, access);
-    return call->session != NULL && check_if_match(call) ? call->session : NULL;
+    bool is_open = call->session != NULL &&
+                   call_check_revision(call, session_summarize(call->session).revision);
+    return is_open ? call->session : NULL;
 }
 
 bool call_close_session(call *call) {

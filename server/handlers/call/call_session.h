@@ -11,6 +11,9 @@
  * the handler succeeds. */
 session *call_open_session(call *call, session_access access);
 
+/* Fails with FAULT_REVISION_MISMATCH if the request's If-Match names another revision. */
+bool call_check_revision(call *call, uint64_t revision);
+
 /* Does that early, so that long work on a copy holds up no other request to the session. */
 bool call_close_session(call *call);
 

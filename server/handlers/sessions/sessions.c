@@ -151,14 +151,17 @@ bool handle_session_get(call *call) {
 
 bool handle_session_delete(call *call) {
     call->response->status = 204;
-    if (call_open_session(call, SESSION_CHANGE) != NULL) {
-        session_delete(call->session);
-        return true;
+    if (!call_ok(call)) {
+        return false;
     }
-    /* A damaged session has no revision that If-Match could be held against. */
-    return call->request->headers[HEADER_IF_MATCH] == NULL &&
-           fault_dismiss(call->fault, FAULT_STORE_DAMAGED) &&
-           sessions_delete_damaged(call->services->state, call->task, call->id);
+    state *state = call->services->state;
+    if (call->request->headers[HEADER_IF_MATCH] == NULL) {
+        return sessions_delete(state, call->task, call->id, NULL);
+    }
+    session_summary summary;
+    return sessions_describe(state, call->task, call->id, &summary) &&
+           call_check_revision(call, summary.revision) &&
+           sessions_delete(state, call->task, call->id, &summary.stamp);
 }
 
 static bool step_through_history(call *call, bool (*step)(session *, task *)) {

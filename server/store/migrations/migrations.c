@@ -9,7 +9,8 @@
 /* A row for each SQL file in this folder, in order. Never change a file that has been released. */
 /* clang-format off */
 #define MIGRATION_FILES(ROW) \
-    ROW(0001_initial)
+    ROW(0001_initial) \
+    ROW(0002_session_stamps)
 /* clang-format on */
 
 #define EMBED_MIGRATION(name) EMBED_FILE(sql_##name, "server/store/migrations/" #name ".sql")

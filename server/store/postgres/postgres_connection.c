@@ -31,7 +31,9 @@ static const struct {
      * deleted as a session took it. The next attempt sees who won. */
     {"23503", FAULT_STALE, "try again"},
     {"40", FAULT_STALE, "try again"},
-    {"53100", FAULT_STORE_FULL, "free some space, or delete meshes or sessions"},
+    /* A deleted row keeps its space until a vacuum, and deleting it writes to the log. */
+    {"53100", FAULT_STORE_FULL,
+     "give the database more disk space, since deleting frees none at once"},
     {"53", FAULT_BUSY, "try again shortly"},
     {"55P03", FAULT_BUSY, "try again shortly"},
     {"54", FAULT_TOO_LARGE, "a value is too large for the store"},

@@ -12,11 +12,12 @@ bool fail_no_such_session(fault *fault) {
                 "no session has this id, or it has expired; make one with POST /v1/sessions");
 }
 
-/* From the columns id, revision and expires_at. */
+/* From the columns id, revision, expires_at and stamp. */
 static session_summary summary_of(const sql_value *columns) {
     session_summary summary = {
         .revision = (uint64_t)columns[1].integer,
         .expires_at_ms = columns[2].integer,
+        .stamp = columns[3].integer,
     };
     snprintf(summary.id, sizeof summary.id, "%.*s", (int)columns[0].size, columns[0].bytes);
     return summary;
@@ -31,7 +32,7 @@ static bool decode_head(void *context, const sql_value *columns, fault *fault) {
     loading *loading = context;
     session_head *head = &loading->content->head;
     head->summary = summary_of(columns);
-    row_reader reader = row_open(columns[3]);
+    row_reader reader = row_open(columns[4]);
     session_head_decode(&reader, head);
     loading->items_promised = row_get_u32(&reader);
     bool revision_differs = row_get_u32(&reader) != (uint32_t)columns[1].integer;
@@ -98,7 +99,7 @@ static bool read_content(transaction *transaction, task *task, const char *id,
                          session_content *content) {
     loading loading = {.content = content};
     statement head = {
-        .sql = "SELECT id, revision, expires_at, head FROM sessions"
+        .sql = "SELECT id, revision, expires_at, stamp, head FROM sessions"
                " WHERE id = $1 AND tenant = $2 AND expires_at > $3",
         .values = {sql_text(id), sql_text(task->tenant), sql_integer(clock_wall_ms())},
         .visit = decode_head,
@@ -130,10 +131,28 @@ bool stored_session_load(store *store, task *task, const char *id, session_conte
     return true;
 }
 
+static bool note_summary(void *context, const sql_value *columns, fault *fault) {
+    (void)fault;
+    *(session_summary *)context = summary_of(columns);
+    return true;
+}
+
+bool stored_session_describe(store *store, task *task, const char *id, session_summary *summary) {
+    statement select = {
+        .sql = "SELECT id, revision, expires_at, stamp FROM sessions"
+               " WHERE id = $1 AND tenant = $2 AND expires_at > $3",
+        .values = {sql_text(id), sql_text(task->tenant), sql_integer(clock_wall_ms())},
+        .visit = note_summary,
+        .context = summary,
+    };
+    return store_run(store, TRANSACTION_READ, &select, &task->fault) &&
+           (select.rows == 1 || fail_no_such_session(&task->fault));
+}
+
 bool stored_session_is_at(store *store, task *task, const session_summary *summary, bool *is_at) {
     statement select = {
-        .sql = "SELECT 1 FROM sessions WHERE id = $1 AND revision = $2 AND expires_at > $3",
-        .values = {sql_text(summary->id), sql_integer((int64_t)summary->revision),
+        .sql = "SELECT 1 FROM sessions WHERE id = $1 AND stamp = $2 AND expires_at > $3",
+        .values = {sql_text(summary->id), sql_integer(summary->stamp),
                    sql_integer(clock_wall_ms())},
     };
     bool asked = store_run(store, TRANSACTION_READ, &select, &task->fault);
@@ -156,11 +175,11 @@ static bool show_summary(void *context, const sql_value *columns, fault *fault) 
 
 bool stored_sessions_list(store *store, task *task, const char *mesh, const char *after,
                           uint32_t limit, stored_summary_visitor *visit, void *context) {
-    static const char ALL[] = "SELECT id, revision, expires_at FROM sessions"
+    static const char ALL[] = "SELECT id, revision, expires_at, stamp FROM sessions"
                               " WHERE tenant = $1 AND id > $2 AND expires_at > $3"
                               " ORDER BY id LIMIT $4";
     static const char HOLDERS[] =
-        "SELECT id, revision, expires_at FROM holds JOIN sessions ON id = session"
+        "SELECT id, revision, expires_at, stamp FROM holds JOIN sessions ON id = session"
         " WHERE holds.tenant = $1 AND mesh = $5 AND session > $2 AND expires_at > $3"
         " ORDER BY session LIMIT $4";
     statement select = {
@@ -191,12 +210,13 @@ bool fail_stale(fault *fault) {
     return FAIL(fault, FAULT_STALE, "the session was changed elsewhere");
 }
 
-static bool save_head(saving *saving) {
-    static const char CREATE[] = "INSERT INTO sessions (id, revision, expires_at, head, tenant)"
-                                 " VALUES ($1, $2, $3, $4, $5)";
-    static const char SWAP[] = "UPDATE sessions SET revision = $2, expires_at = $3, head = $4"
-                               " WHERE id = $1 AND tenant = $5 AND revision + 1 = $2"
-                               " AND expires_at > $6";
+static bool save_head(saving *saving, int64_t previous_stamp) {
+    static const char CREATE[] =
+        "INSERT INTO sessions (id, revision, expires_at, head, tenant, stamp)"
+        " VALUES ($1, $2, $3, $4, $5, $6)";
+    static const char SWAP[] =
+        "UPDATE sessions SET revision = $2, expires_at = $3, head = $4, stamp = $6"
+        " WHERE id = $1 AND tenant = $5 AND stamp = $7 AND expires_at > $8";
     const session_head *head = &saving->change->head;
     fault *fault = &saving->task->fault;
     sql_value body;
@@ -211,6 +231,7 @@ static bool save_head(saving *saving) {
         .sql = head->summary.revision == 1 ? CREATE : SWAP,
         .values = {saving->id, sql_integer((int64_t)head->summary.revision),
                    sql_integer(head->summary.expires_at_ms), body, sql_text(saving->task->tenant),
+                   sql_integer(head->summary.stamp), sql_integer(previous_stamp),
                    sql_integer(clock_wall_ms())},
     };
     return transaction_run(saving->transaction, &save) && (save.rows == 1 || fail_stale(fault));
@@ -307,7 +328,8 @@ static bool for_difference(saving *saving, const mesh_ids *these, const mesh_ids
     return true;
 }
 
-bool stored_session_save(store *store, task *task, const session_change *change) {
+bool stored_session_save(store *store, task *task, const session_change *change,
+                         int64_t previous_stamp) {
     saving saving = {
         .transaction = transaction_begin(store, TRANSACTION_WRITE, &task->fault),
         .task = task,
@@ -317,29 +339,30 @@ bool stored_session_save(store *store, task *task, const session_change *change)
     if (saving.transaction == NULL) {
         return false;
     }
-    bool saved = save_head(&saving) && save_items(&saving) && save_step(&saving) &&
+    bool saved = save_head(&saving, previous_stamp) && save_items(&saving) && save_step(&saving) &&
                  for_difference(&saving, &change->held_after, &change->held_before, take_hold) &&
                  for_difference(&saving, &change->held_before, &change->held_after, drop_hold);
     buffer_free(&saving.row);
     return transaction_end(saving.transaction, saved);
 }
 
-bool stored_session_delete(store *store, task *task, const session_summary *summary) {
+bool stored_session_delete(store *store, task *task, const char *id, const int64_t *stamp) {
+    static const char ANY[] =
+        "DELETE FROM sessions WHERE id = $1 AND tenant = $2 AND expires_at > $3";
+    static const char STAMPED[] =
+        "DELETE FROM sessions WHERE id = $1 AND tenant = $2 AND expires_at > $3 AND stamp = $4";
     statement remove = {
-        .sql = "DELETE FROM sessions WHERE id = $1 AND revision = $2",
-        .values = {sql_text(summary->id), sql_integer((int64_t)summary->revision)},
+        .sql = stamp != NULL ? STAMPED : ANY,
+        .values = {sql_text(id), sql_text(task->tenant), sql_integer(clock_wall_ms()),
+                   sql_integer(stamp != NULL ? *stamp : 0)},
     };
-    return store_run(store, TRANSACTION_WRITE, &remove, &task->fault) &&
-           (remove.rows == 1 || fail_stale(&task->fault));
-}
-
-bool stored_session_delete_unread(store *store, task *task, const char *id) {
-    statement remove = {
-        .sql = "DELETE FROM sessions WHERE id = $1 AND tenant = $2",
-        .values = {sql_text(id), sql_text(task->tenant)},
-    };
-    return store_run(store, TRANSACTION_WRITE, &remove, &task->fault) &&
-           (remove.rows == 1 || fail_no_such_session(&task->fault));
+    if (!store_run(store, TRANSACTION_WRITE, &remove, &task->fault)) {
+        return false;
+    }
+    if (remove.rows == 0) {
+        return stamp != NULL ? fail_stale(&task->fault) : fail_no_such_session(&task->fault);
+    }
+    return true;
 }
 
 typedef struct expired_ids {

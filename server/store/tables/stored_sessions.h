@@ -14,18 +14,19 @@ bool fail_no_such_session(fault *fault);
  * failure: it is left empty, and marked as lost. */
 bool stored_session_load(store *store, task *task, const char *id, session_content *content);
 
-/* Whether the store has that revision of that session. */
+/* Reads none of the session's content, so it works whatever that content's size or state. */
+bool stored_session_describe(store *store, task *task, const char *id, session_summary *summary);
+
+/* Whether the stored session has that summary's stamp. */
 bool stored_session_is_at(store *store, task *task, const session_summary *summary, bool *is_at);
 
-/* Revision 1 creates the session. Any other is FAULT_STALE unless the store has the one before.
- * FAULT_INVALID_FIELD when a mesh to hold does not exist. */
-bool stored_session_save(store *store, task *task, const session_change *change);
+/* Revision 1 creates the session. Any other is FAULT_STALE unless the stored session has
+ * `previous_stamp`. FAULT_INVALID_FIELD when a mesh to hold does not exist. */
+bool stored_session_save(store *store, task *task, const session_change *change,
+                         int64_t previous_stamp);
 
-/* FAULT_STALE unless the store has that revision. */
-bool stored_session_delete(store *store, task *task, const session_summary *summary);
-
-/* At whatever revision: for a session that is too damaged to load. */
-bool stored_session_delete_unread(store *store, task *task, const char *id);
+/* With a `stamp` that is not NULL, FAULT_STALE unless the stored session has it. */
+bool stored_session_delete(store *store, task *task, const char *id, const int64_t *stamp);
 
 bool fail_stale(fault *fault);
 
