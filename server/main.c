@@ -1,5 +1,6 @@
 /* selvaged: reads its settings, opens the port and the store, and serves until it is signalled. */
 #include "base/clock.h"
+#include "base/json_writer.h"
 #include "base/scheduling.h"
 #include "config/config.h"
 #include "handlers/routes.h"
@@ -29,18 +30,43 @@ static void complain(const fault *fault) {
 }
 
 /* Must come before any thread starts, because threads inherit the mask. */
-static sigset_t block_stop_signals(void) {
+static sigset_t block_signals(void) {
     sigset_t signals;
     sigemptyset(&signals);
     sigaddset(&signals, SIGTERM);
     sigaddset(&signals, SIGINT);
+    sigaddset(&signals, SIGHUP);
     pthread_sigmask(SIG_BLOCK, &signals, NULL);
     return signals;
 }
 
+static void reload_keys(keys *keys) {
+    fault fault = {.code = FAULT_NONE};
+    if (keys == NULL) {
+        log_event(LEVEL_INFO, "nothing to reload without --keys", "signal", "SIGHUP");
+    } else if (keys_reload(keys, &fault)) {
+        log_announce("keys reloaded", "file", keys_path(keys));
+    } else {
+        buffer line = {0};
+        log_begin(&line, LEVEL_ERROR, "keys not reloaded; the old keys stay in use");
+        json_write_string(&line, "file", keys_path(keys));
+        json_write_string(&line, "cause", fault.detail);
+        log_end(&line);
+    }
+}
+
+/* Reloads the keys on each SIGHUP, and returns the first other signal. */
+static int wait_for_stop_signal(const sigset_t *signals, keys *keys) {
+    int received = 0;
+    while (sigwait(signals, &received) == 0 && received == SIGHUP) {
+        reload_keys(keys);
+    }
+    return received;
+}
+
 /* Takes over `listener`. */
-static bool serve(const config *config, listener *listener, state *state,
-                  const sigset_t *stop_signals, fault *fault) {
+static bool serve(const config *config, listener *listener, state *state, const sigset_t *signals,
+                  fault *fault) {
     char host_and_port[ADDRESS_TEXT_SIZE];
     address_format(listener_address(listener), host_and_port);
     char url[sizeof "http://" + ADDRESS_TEXT_SIZE];
@@ -63,14 +89,13 @@ static bool serve(const config *config, listener *listener, state *state,
     atomic_store(&services.transport, server);
     log_announce("listening", "url", url);
 
-    int received = 0;
-    sigwait(stop_signals, &received);
+    int received = wait_for_stop_signal(signals, config->keys);
     log_event(LEVEL_INFO, "stopping", "signal", received == SIGINT ? "SIGINT" : "SIGTERM");
     http_server_stop(server);
     return true;
 }
 
-static bool open_and_serve(const config *config, const sigset_t *stop_signals, fault *fault) {
+static bool open_and_serve(const config *config, const sigset_t *signals, fault *fault) {
     /* The port comes first, so that a daemon started twice never touches the store. */
     listener *listener = listener_open(&config->listen, fault);
     if (listener == NULL) {
@@ -88,7 +113,7 @@ static bool open_and_serve(const config *config, const sigset_t *stop_signals, f
         listener_close(listener);
         return false;
     }
-    bool served = serve(config, listener, state, stop_signals, fault);
+    bool served = serve(config, listener, state, signals, fault);
     state_close(state);
     return served;
 }
@@ -97,7 +122,7 @@ static bool run(const config *config, fault *fault) {
     /* A closed log pipe or a limit on file size must fail the write, and not end the process. */
     signal(SIGPIPE, SIG_IGN);
     signal(SIGXFSZ, SIG_IGN);
-    sigset_t stop_signals = block_stop_signals();
+    sigset_t signals = block_signals();
     allocator_prepare();
     budget_set_capacity(config->budget_bytes);
 
@@ -105,7 +130,7 @@ static bool run(const config *config, fault *fault) {
     if (!log_output_start(fault)) {
         return false;
     }
-    bool served = open_and_serve(config, &stop_signals, fault);
+    bool served = open_and_serve(config, &signals, fault);
     log_output_stop();
     return served;
 }

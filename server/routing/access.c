@@ -4,7 +4,6 @@
 #include "routing/url.h"
 
 #include <arpa/inet.h>
-#include <stdio.h>
 #include <strings.h>
 
 enum {
@@ -79,9 +78,7 @@ static bool identify(const router *router, request *request, task *task) {
         return false;
     }
     caller *caller = &request->caller;
-    const char *tenant = keys_find_tenant(router->keys, hash);
-    if (tenant != NULL) {
-        snprintf(caller->tenant, sizeof caller->tenant, "%s", tenant);
+    if (keys_find_tenant(router->keys, hash, caller->tenant)) {
         return true;
     }
     /* Removing a tenant's keys also revokes its tokens. */

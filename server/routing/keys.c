@@ -1,13 +1,13 @@
 #include "routing/keys.h"
 
-#include "base/caller.h"
-
 #include <selvage/text.h>
 
 #include <errno.h>
+#include <pthread.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/stat.h>
 
 static const char BLANKS[] = " \t\r\n";
 
@@ -17,27 +17,36 @@ typedef struct key {
 } key;
 
 struct keys {
+    char *path;
     key *items;
     size_t count;
 };
 
-const char *keys_find_tenant(const keys *keys, const char hash[SHA256_HEX_SIZE]) {
-    const char *tenant = NULL;
+/* Lookups share this lock. A reload holds it only to swap the table, after it has read the file. */
+static pthread_rwlock_t table_lock = PTHREAD_RWLOCK_WRITER_NONRECURSIVE_INITIALIZER_NP;
+
+bool keys_find_tenant(const keys *keys, const char hash[SHA256_HEX_SIZE],
+                      char tenant[TENANT_SIZE]) {
+    bool found = false;
+    pthread_rwlock_rdlock(&table_lock);
     for (size_t i = 0; i < keys->count; i++) {
         if (hashes_match(keys->items[i].hash, hash)) {
-            tenant = keys->items[i].tenant;
+            memcpy(tenant, keys->items[i].tenant, TENANT_SIZE);
+            found = true;
         }
     }
-    return tenant;
+    pthread_rwlock_unlock(&table_lock);
+    return found;
 }
 
 bool keys_have_tenant(const keys *keys, const char *tenant) {
-    for (size_t i = 0; i < keys->count; i++) {
-        if (strcmp(keys->items[i].tenant, tenant) == 0) {
-            return true;
-        }
+    bool found = false;
+    pthread_rwlock_rdlock(&table_lock);
+    for (size_t i = 0; i < keys->count && !found; i++) {
+        found = strcmp(keys->items[i].tenant, tenant) == 0;
     }
-    return false;
+    pthread_rwlock_unlock(&table_lock);
+    return found;
 }
 
 static bool is_visible_ascii(const char *text) {
@@ -73,13 +82,13 @@ static bool add_line(keys *keys, char *line, size_t number, fault *fault) {
     if (flaw != NULL) {
         return FAIL(fault, FAULT_INVALID_FIELD, "line %zu %s", number, flaw);
     }
-    key added;
+    key added = {0};
     snprintf(added.tenant, sizeof added.tenant, "%s", tenant);
     if (!sha256_hex(secret, strlen(secret), added.hash, fault)) {
         return false;
     }
-    const char *owner = keys_find_tenant(keys, added.hash);
-    if (owner != NULL && strcmp(owner, tenant) != 0) {
+    char owner[TENANT_SIZE];
+    if (keys_find_tenant(keys, added.hash, owner) && strcmp(owner, tenant) != 0) {
         return FAIL(fault, FAULT_INVALID_FIELD, "line %zu repeats another tenant's key", number);
     }
     key *items = realloc(keys->items, (keys->count + 1) * sizeof *items);
@@ -134,7 +143,11 @@ keys *keys_load(const char *path, fault *fault) {
         return NULL;
     }
     keys *keys = calloc(1, sizeof *keys);
-    bool loaded = keys != NULL ? read_lines(keys, file, fault) : fail_out_of_memory(fault);
+    if (keys != NULL) {
+        keys->path = strdup(path);
+    }
+    bool loaded = keys != NULL && keys->path != NULL ? read_lines(keys, file, fault)
+                                                     : fail_out_of_memory(fault);
     fclose(file);
     if (!loaded) {
         keys_free(keys);
@@ -143,8 +156,33 @@ keys *keys_load(const char *path, fault *fault) {
     return keys;
 }
 
+bool keys_reload(keys *current, fault *fault) {
+    /* A pipe was read to its end at the start, and opening it again could block forever. */
+    struct stat status;
+    if (stat(current->path, &status) == 0 && !S_ISREG(status.st_mode)) {
+        return FAIL(fault, FAULT_INVALID_FIELD, "is not a regular file");
+    }
+    keys *loaded = keys_load(current->path, fault);
+    if (loaded == NULL) {
+        return false;
+    }
+    key *old_items = current->items;
+    pthread_rwlock_wrlock(&table_lock);
+    current->items = loaded->items;
+    current->count = loaded->count;
+    pthread_rwlock_unlock(&table_lock);
+    loaded->items = old_items;
+    keys_free(loaded);
+    return true;
+}
+
+const char *keys_path(const keys *keys) {
+    return keys->path;
+}
+
 void keys_free(keys *keys) {
     if (keys != NULL) {
+        free(keys->path);
         free(keys->items);
         free(keys);
     }
