@@ -4,6 +4,7 @@
 #include "http/reply.h"
 #include "memory/budget.h"
 #include "routing/report.h"
+#include "routing/url.h"
 
 #include <sched.h>
 #include <stdlib.h>
@@ -189,6 +190,9 @@ static void judge(exchange *exchange) {
 static enum MHD_Result take_headers(exchange *exchange, const char *method) {
     exchange->request.method = method;
     MHD_get_connection_values(exchange->connection, MHD_HEADER_KIND, take_header, exchange);
+    if (!url_accept_absolute_form(&exchange->request, exchange->target)) {
+        exchange->framing.flaw = "the URL in the request line must have a host and no user name";
+    }
     if (exchange->framing.flaw != NULL) {
         refuse(exchange, FAULT_MALFORMED_REQUEST, exchange->framing.flaw);
         return send_answer(exchange);

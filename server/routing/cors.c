@@ -72,7 +72,7 @@ void cors_answer_preflight(const request *request, response *response) {
 
 void cors_add_headers(const router *router, const request *request, response *response) {
     /* Also without an Origin, or a cache would serve that answer to a page that needs these. */
-    if (strcmp(request->method, "GET") == 0 || strcmp(request->method, "HEAD") == 0) {
+    if (request_is_read(request)) {
         response_add_header(response, "Vary", "Origin");
     }
     const char *origin = request->headers[HEADER_ORIGIN];

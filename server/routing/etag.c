@@ -22,3 +22,17 @@ bool etag_is_listed(const char *list, const char *etag) {
     }
     return false;
 }
+
+bool etag_is_wildcard(const char *list) {
+    return list != NULL && list[strspn(list, " \t")] == '*';
+}
+
+bool etag_check_none_match(const request *request, const char *etag, fault *fault) {
+    const char *unwanted = request->headers[HEADER_IF_NONE_MATCH];
+    if (unwanted != NULL && etag_is_listed(unwanted, etag)) {
+        return FAIL(fault, FAULT_REVISION_MISMATCH,
+                    "this already exists with the ETag %s, but If-None-Match is %.70s", etag,
+                    unwanted);
+    }
+    return true;
+}

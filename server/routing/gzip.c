@@ -128,11 +128,16 @@ static bool start_deflating(z_stream *stream, size_t size) {
 }
 
 void gzip_encode_response(const request *request, response *response) {
-    if (response->encoding_is_settled || response->body.size < LARGE_ANSWER_BYTES ||
-        !is_text(response->content_type)) {
+    bool is_compressible = !response->encoding_is_settled &&
+                           response->body.size >= LARGE_ANSWER_BYTES &&
+                           is_text(response->content_type);
+    /* A 304 must have the Vary of its 200, whose size it does not know, so every read has it. */
+    if (is_compressible || request_is_read(request)) {
+        response_add_header(response, "Vary", "Accept-Encoding");
+    }
+    if (!is_compressible) {
         return;
     }
-    response_add_header(response, "Vary", "Accept-Encoding");
     z_stream stream = {0};
     if (!gzip_is_accepted(request) || !start_deflating(&stream, response->body.size)) {
         return;

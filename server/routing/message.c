@@ -25,6 +25,10 @@ void request_add_header(request *request, const char *name, const char *value) {
     }
 }
 
+bool request_is_read(const request *request) {
+    return strcmp(request->method, "GET") == 0 || strcmp(request->method, "HEAD") == 0;
+}
+
 void response_add_header(response *response, const char *name, const char *value) {
     size_t start = response->header_values.size;
     buffer_append(&response->header_values, value, strlen(value) + 1);

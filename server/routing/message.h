@@ -43,6 +43,9 @@ typedef struct request {
 /* Keeps the header if it is one that the daemon reads. Letter case does not matter. */
 void request_add_header(request *request, const char *name, const char *value);
 
+/* Whether the method is GET or HEAD. */
+bool request_is_read(const request *request);
+
 #define MAX_RESPONSE_HEADERS 16
 
 typedef struct response_header {
@@ -54,7 +57,7 @@ typedef struct response_header {
 typedef struct response {
     unsigned status;
     const char *content_type; /* static; NULL without a body */
-    buffer body;              /* also for HEAD, where the transport leaves it out */
+    buffer body;              /* the transport leaves it out of a 304 and a HEAD */
     bool encoding_is_settled; /* the handler chose it, so the router does not compress */
     response_header headers[MAX_RESPONSE_HEADERS];
     size_t header_count;

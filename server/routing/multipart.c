@@ -101,9 +101,41 @@ static bool read_part(form *form, part *part) {
     return true;
 }
 
+static bool is_word(sv_span text, const char *word) {
+    return text.size == strlen(word) && strncasecmp(text.start, word, text.size) == 0;
+}
+
+/* Reads the next `; name=value` of a header, and moves `*at` past it. The value may be quoted, as
+ * browsers send it, or not, as .NET does. */
+static bool next_parameter(const char **at, sv_span *name, sv_span *value) {
+    const char *next = strchr(*at, ';');
+    if (next == NULL) {
+        return false;
+    }
+    next += 1 + strspn(next + 1, " \t\r\n");
+    *name = (sv_span){next, strcspn(next, "=; \t\r\n")};
+    next += name->size + strspn(next + name->size, "= \t");
+    bool is_quoted = *next == '"';
+    next += is_quoted;
+    *value = (sv_span){next, strcspn(next, is_quoted ? "\"\r\n" : "; \t\r\n")};
+    *at = next + value->size;
+    return true;
+}
+
+/* Whether the part's headers have this parameter with this value, or with any value for NULL. */
+static bool has_parameter(const part *part, const char *wanted_name, const char *wanted_value) {
+    sv_span name;
+    sv_span value;
+    for (const char *at = part->headers; next_parameter(&at, &name, &value);) {
+        if (is_word(name, wanted_name) && (wanted_value == NULL || is_word(value, wanted_value))) {
+            return true;
+        }
+    }
+    return false;
+}
+
 static bool is_upload_option(const part *part) {
-    return strcasestr(part->headers, " name=\"weld\"") != NULL ||
-           strcasestr(part->headers, " name=\"format\"") != NULL;
+    return has_parameter(part, "name", "weld") || has_parameter(part, "name", "format");
 }
 
 static bool choose_file(form *form, sv_span *file, fault *fault) {
@@ -115,12 +147,12 @@ static bool choose_file(form *form, sv_span *file, fault *fault) {
             return FAIL(fault, FAULT_MALFORMED_REQUEST,
                         "the multipart form ends before its closing boundary; send it whole");
         }
-        if (is_upload_option(&part)) {
+        bool is_file =
+            has_parameter(&part, "filename", NULL) || has_parameter(&part, "filename*", NULL);
+        if (!is_file && is_upload_option(&part)) {
             return FAIL(fault, FAULT_INVALID_FIELD,
                         "weld and format go in the query, as in ?weld=0.001, not in the form");
         }
-        bool is_file = strcasestr(part.headers, "filename=") != NULL ||
-                       strcasestr(part.headers, "filename*=") != NULL;
         files += is_file;
         if (is_file || parts == 0) {
             *file = part.content;

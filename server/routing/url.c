@@ -1,5 +1,25 @@
 #include "routing/url.h"
 
+#include <strings.h>
+
+bool url_accept_absolute_form(request *request, char *target) {
+    if (strncasecmp(target, "http://", 7) != 0 && strncasecmp(target, "https://", 8) != 0) {
+        return true;
+    }
+    char *authority = strchr(target, '/') + 2;
+    size_t length = strcspn(authority, "/?");
+    char *path = authority + length;
+    /* Moving the authority over the scheme makes room for its terminator and a missing slash. */
+    memmove(target, authority, length);
+    target[length] = '\0';
+    if (*path != '/') {
+        *--path = '/';
+    }
+    request->target = path;
+    request->headers[HEADER_HOST] = target;
+    return length > 0 && *target != ':' && strchr(target, '@') == NULL;
+}
+
 sv_span url_path(const char *target) {
     return (sv_span){target, strcspn(target, "?")};
 }

@@ -4,6 +4,11 @@
 
 #include "routing/message.h"
 
+/* If `target`, the request's own, is a whole URL, rewrites it in place so that the request has its
+ * path as the target and its authority as the Host (RFC 9112, section 3.2.2). Call it after the
+ * headers are added. False when the URL has no host, or has a user name. */
+bool url_accept_absolute_form(request *request, char *target);
+
 /* The target without its query. */
 sv_span url_path(const char *target);
 

@@ -97,3 +97,29 @@ test_what_is_immutable_answers_304() {
     get "$MESH/export" --header "If-None-Match: $etag"
     refused 404 not_found
 }
+
+# post_dotnet_form FIELD FILE: sends a text field and $OBJ with these parameters, as .NET does.
+post_dotnet_form() {
+    printf '%s\r\n' --a-b 'Content-Type: text/plain; charset=utf-8' \
+        "Content-Disposition: form-data; $1" '' 0.1 \
+        --a-b "Content-Disposition: form-data; $2" '' "$OBJ" --a-b-- >"$SCRATCH/form"
+    post /v1/meshes "@$SCRATCH/form" --header 'Content-Type: multipart/form-data; boundary="a-b"'
+}
+
+test_form_parameters_need_no_quotes() {
+    local field file id
+    OBJ=$(grid_obj 4 3)
+    post /v1/meshes "$OBJ"
+    id=$(field .id)
+    for field in name=weld name=format 'x=1;name="weld"'; do
+        post_dotnet_form "$field" 'name=file; filename=a.obj'
+        invalid
+    done
+    for file in "name=file; filename=a.obj; filename*=utf-8''a.obj" "filename*=utf-8''%C3%A4.obj" \
+        'name=format; filename="a; name=weld"'; do
+        for field in name=welder 'name="filename=x"'; do
+            post_dotnet_form "$field" "$file"
+            expect 200 .id "\"$id\""
+        done
+    done
+}

@@ -1437,7 +1437,7 @@ export interface components {
                 "application/problem+json": components["schemas"]["Problem"];
             };
         };
-        /** @description The session's revision is not the one in `If-Match`. */
+        /** @description The condition in `If-Match` or `If-None-Match` does not hold. */
         RevisionMismatch: {
             headers: {
                 [name: string]: unknown;
@@ -1582,10 +1582,14 @@ export interface components {
          */
         Gesture: string;
         /**
-         * @description Act only if the session is at this revision, in quotes.
+         * @description Act only if the session is at this revision, in quotes. With `*`, a PUT acts only if the item exists.
          * @example "2"
          */
         IfMatch: string;
+        /** @description Act only if the mesh's record has this `ETag`. */
+        MeshIfMatch: string;
+        /** @description With `*`, act only if the item does not exist yet. */
+        CreateOnly: string;
         /** @description The `ETag` of a copy that the client holds. */
         IfNoneMatch: string;
     };
@@ -1705,6 +1709,8 @@ export type ParameterAfter = components['parameters']['After'];
 export type ParameterExpand = components['parameters']['Expand'];
 export type ParameterGesture = components['parameters']['Gesture'];
 export type ParameterIfMatch = components['parameters']['IfMatch'];
+export type ParameterMeshIfMatch = components['parameters']['MeshIfMatch'];
+export type ParameterCreateOnly = components['parameters']['CreateOnly'];
 export type ParameterIfNoneMatch = components['parameters']['IfNoneMatch'];
 export type HeaderRequestId = components['headers']['RequestId'];
 export type HeaderETag = components['headers']['ETag'];
@@ -2190,7 +2196,10 @@ export interface operations {
     deleteMesh: {
         parameters: {
             query?: never;
-            header?: never;
+            header?: {
+                /** @description Act only if the mesh's record has this `ETag`. */
+                "If-Match"?: components["parameters"]["MeshIfMatch"];
+            };
             path: {
                 /** @description The mesh. */
                 id: components["parameters"]["MeshId"];
@@ -2210,6 +2219,7 @@ export interface operations {
             403: components["responses"]["Forbidden"];
             404: components["responses"]["NotFound"];
             409: components["responses"]["Conflict"];
+            412: components["responses"]["RevisionMismatch"];
             "5XX": components["responses"]["ServerError"];
         };
     };
@@ -2722,7 +2732,10 @@ export interface operations {
                 /** @description Give each list its `edges` and `points`. */
                 expand?: components["parameters"]["Expand"];
             };
-            header?: never;
+            header?: {
+                /** @description The `ETag` of a copy that the client holds. */
+                "If-None-Match"?: components["parameters"]["IfNoneMatch"];
+            };
             path: {
                 /** @description The session. */
                 id: components["parameters"]["SessionId"];
@@ -2741,6 +2754,7 @@ export interface operations {
                     "application/json": components["schemas"]["Session"];
                 };
             };
+            304: components["responses"]["NotModified"];
             401: components["responses"]["Unauthorized"];
             403: components["responses"]["Forbidden"];
             404: components["responses"]["NotFound"];
@@ -2753,7 +2767,7 @@ export interface operations {
             query?: never;
             header?: {
                 /**
-                 * @description Act only if the session is at this revision, in quotes.
+                 * @description Act only if the session is at this revision, in quotes. With `*`, a PUT acts only if the item exists.
                  * @example "2"
                  */
                 "If-Match"?: components["parameters"]["IfMatch"];
@@ -2783,7 +2797,10 @@ export interface operations {
     getPanel: {
         parameters: {
             query?: never;
-            header?: never;
+            header?: {
+                /** @description The `ETag` of a copy that the client holds. */
+                "If-None-Match"?: components["parameters"]["IfNoneMatch"];
+            };
             path: {
                 /** @description The session. */
                 id: components["parameters"]["SessionId"];
@@ -2830,6 +2847,7 @@ export interface operations {
                     "application/json": components["schemas"]["Panel"];
                 };
             };
+            304: components["responses"]["NotModified"];
             400: components["responses"]["BadRequest"];
             401: components["responses"]["Unauthorized"];
             403: components["responses"]["Forbidden"];
@@ -2848,8 +2866,10 @@ export interface operations {
                 gesture?: components["parameters"]["Gesture"];
             };
             header?: {
+                /** @description With `*`, act only if the item does not exist yet. */
+                "If-None-Match"?: components["parameters"]["CreateOnly"];
                 /**
-                 * @description Act only if the session is at this revision, in quotes.
+                 * @description Act only if the session is at this revision, in quotes. With `*`, a PUT acts only if the item exists.
                  * @example "2"
                  */
                 "If-Match"?: components["parameters"]["IfMatch"];
@@ -2938,7 +2958,7 @@ export interface operations {
             };
             header?: {
                 /**
-                 * @description Act only if the session is at this revision, in quotes.
+                 * @description Act only if the session is at this revision, in quotes. With `*`, a PUT acts only if the item exists.
                  * @example "2"
                  */
                 "If-Match"?: components["parameters"]["IfMatch"];
@@ -3085,7 +3105,7 @@ export interface operations {
             };
             header?: {
                 /**
-                 * @description Act only if the session is at this revision, in quotes.
+                 * @description Act only if the session is at this revision, in quotes. With `*`, a PUT acts only if the item exists.
                  * @example "2"
                  */
                 "If-Match"?: components["parameters"]["IfMatch"];
@@ -3126,7 +3146,7 @@ export interface operations {
             };
             header?: {
                 /**
-                 * @description Act only if the session is at this revision, in quotes.
+                 * @description Act only if the session is at this revision, in quotes. With `*`, a PUT acts only if the item exists.
                  * @example "2"
                  */
                 "If-Match"?: components["parameters"]["IfMatch"];
@@ -3162,7 +3182,10 @@ export interface operations {
     getList: {
         parameters: {
             query?: never;
-            header?: never;
+            header?: {
+                /** @description The `ETag` of a copy that the client holds. */
+                "If-None-Match"?: components["parameters"]["IfNoneMatch"];
+            };
             path: {
                 /** @description The session. */
                 id: components["parameters"]["SessionId"];
@@ -3186,6 +3209,7 @@ export interface operations {
                     "application/json": components["schemas"]["EdgeList"];
                 };
             };
+            304: components["responses"]["NotModified"];
             400: components["responses"]["BadRequest"];
             401: components["responses"]["Unauthorized"];
             403: components["responses"]["Forbidden"];
@@ -3204,8 +3228,10 @@ export interface operations {
                 gesture?: components["parameters"]["Gesture"];
             };
             header?: {
+                /** @description With `*`, act only if the item does not exist yet. */
+                "If-None-Match"?: components["parameters"]["CreateOnly"];
                 /**
-                 * @description Act only if the session is at this revision, in quotes.
+                 * @description Act only if the session is at this revision, in quotes. With `*`, a PUT acts only if the item exists.
                  * @example "2"
                  */
                 "If-Match"?: components["parameters"]["IfMatch"];
@@ -3258,7 +3284,7 @@ export interface operations {
             };
             header?: {
                 /**
-                 * @description Act only if the session is at this revision, in quotes.
+                 * @description Act only if the session is at this revision, in quotes. With `*`, a PUT acts only if the item exists.
                  * @example "2"
                  */
                 "If-Match"?: components["parameters"]["IfMatch"];
@@ -3304,7 +3330,7 @@ export interface operations {
             };
             header?: {
                 /**
-                 * @description Act only if the session is at this revision, in quotes.
+                 * @description Act only if the session is at this revision, in quotes. With `*`, a PUT acts only if the item exists.
                  * @example "2"
                  */
                 "If-Match"?: components["parameters"]["IfMatch"];
@@ -3446,7 +3472,7 @@ export interface operations {
             };
             header?: {
                 /**
-                 * @description Act only if the session is at this revision, in quotes.
+                 * @description Act only if the session is at this revision, in quotes. With `*`, a PUT acts only if the item exists.
                  * @example "2"
                  */
                 "If-Match"?: components["parameters"]["IfMatch"];
@@ -3519,7 +3545,10 @@ export interface operations {
     getSeam: {
         parameters: {
             query?: never;
-            header?: never;
+            header?: {
+                /** @description The `ETag` of a copy that the client holds. */
+                "If-None-Match"?: components["parameters"]["IfNoneMatch"];
+            };
             path: {
                 /** @description The session. */
                 id: components["parameters"]["SessionId"];
@@ -3543,6 +3572,7 @@ export interface operations {
                     "application/json": components["schemas"]["Seam"];
                 };
             };
+            304: components["responses"]["NotModified"];
             400: components["responses"]["BadRequest"];
             401: components["responses"]["Unauthorized"];
             403: components["responses"]["Forbidden"];
@@ -3562,8 +3592,10 @@ export interface operations {
                 gesture?: components["parameters"]["Gesture"];
             };
             header?: {
+                /** @description With `*`, act only if the item does not exist yet. */
+                "If-None-Match"?: components["parameters"]["CreateOnly"];
                 /**
-                 * @description Act only if the session is at this revision, in quotes.
+                 * @description Act only if the session is at this revision, in quotes. With `*`, a PUT acts only if the item exists.
                  * @example "2"
                  */
                 "If-Match"?: components["parameters"]["IfMatch"];
@@ -3616,7 +3648,7 @@ export interface operations {
             };
             header?: {
                 /**
-                 * @description Act only if the session is at this revision, in quotes.
+                 * @description Act only if the session is at this revision, in quotes. With `*`, a PUT acts only if the item exists.
                  * @example "2"
                  */
                 "If-Match"?: components["parameters"]["IfMatch"];

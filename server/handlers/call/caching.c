@@ -23,14 +23,39 @@ bool caching_answered(call *call, const char *version) {
     return true;
 }
 
-bool caching_answer_constant(call *call, const char *content_type, sv_span bytes) {
+bool caching_tag_answer(call *call) {
     char hash[SHA256_HEX_SIZE];
-    if (!sha256_hex(bytes.start, bytes.size, hash, call->fault) || caching_answered(call, hash)) {
-        return call_ok(call);
+    if (call->out->failed) {
+        return fail_out_of_memory(call->fault);
     }
+    if (sha256_hex(call->out->bytes, call->out->size, hash, call->fault)) {
+        caching_answered(call, hash);
+    }
+    return call_ok(call);
+}
+
+bool caching_answer_constant(call *call, const char *content_type, sv_span bytes) {
     call->response->content_type = content_type;
     buffer_append(call->out, bytes.start, bytes.size);
-    return true;
+    return caching_tag_answer(call);
+}
+
+bool caching_check_preconditions(call *call, const buffer *current) {
+    char hash[SHA256_HEX_SIZE];
+    if (current->failed) {
+        return fail_out_of_memory(call->fault);
+    }
+    if (!sha256_hex(current->bytes, current->size, hash, call->fault)) {
+        return false;
+    }
+    char etag[SHA256_HEX_SIZE + 2];
+    snprintf(etag, sizeof etag, "\"%s\"", hash);
+    const char *wanted = call->request->headers[HEADER_IF_MATCH];
+    if (wanted != NULL && !etag_is_listed(wanted, etag)) {
+        return FAIL(call->fault, FAULT_REVISION_MISMATCH,
+                    "the ETag is %s, but If-Match is %.70s; read it again", etag, wanted);
+    }
+    return etag_check_none_match(call->request, etag, call->fault);
 }
 
 static void ignore_record(void *context, const mesh_record *record) {

@@ -29,6 +29,48 @@ bool call_check_revision(call *call, uint64_t revision) {
     return true;
 }
 
+/* False when the path names an item that the session does not have. */
+static bool target_exists(const call *call) {
+    for (item_kind kind = 0; kind < ITEM_KIND_COUNT; kind++) {
+        char segments[32];
+        snprintf(segments, sizeof segments, "/%s/{name}", item_kind_describe(kind)->plural);
+        if (strstr(call->request->route->pattern, segments) != NULL) {
+            return session_find(call->session, kind, call->name) != NULL;
+        }
+    }
+    return true;
+}
+
+/* Makes a PUT create-only with If-None-Match: *, and replace-only with If-Match: *. An item's ETag
+ * is its session's, so If-Match with a revision also lets a PUT create the item. */
+static bool check_existence(call *call) {
+    const request *request = call->request;
+    bool is_put = strcmp(request->method, "PUT") == 0;
+    if (!is_put && strcmp(request->method, "DELETE") != 0) {
+        return true;
+    }
+    if (target_exists(call)) {
+        char etag[ETAG_SIZE];
+        format_etag(session_summarize(call->session).revision, etag);
+        return etag_check_none_match(request, etag, call->fault);
+    }
+    if (is_put && etag_is_wildcard(request->headers[HEADER_IF_MATCH])) {
+        return FAIL(call->fault, FAULT_REVISION_MISMATCH,
+                    "If-Match is *, but there is no \"%s\" to replace", call->name);
+    }
+    return true;
+}
+
+/* The revision is confirmed with the store afterwards, for a 304 as for a 200. */
+static void answer_conditional_read(call *call, const char *etag) {
+    /* A restored store can repeat a revision with other content, so browsers must keep no copy. */
+    response_add_header(call->response, "Cache-Control", "no-store");
+    const char *held = call->request->headers[HEADER_IF_NONE_MATCH];
+    if (held != NULL && etag_is_listed(held, etag)) {
+        call->response->status = 304;
+    }
+}
+
 static void store_edits(call *call) {
     char gesture[NAME_SIZE];
     bool has_gesture = query_text(call, "gesture", gesture, sizeof gesture);
@@ -36,6 +78,9 @@ static void store_edits(call *call) {
         char etag[ETAG_SIZE];
         format_etag(session_summarize(call->session).revision, etag);
         response_add_header(call->response, "ETag", etag);
+        if (request_is_read(call->request)) {
+            answer_conditional_read(call, etag);
+        }
     }
     if (call->response->header_values.failed) {
         fail_out_of_memory(call->fault);
@@ -73,7 +118,8 @@ session *call_open_session(call *call, session_access access) {
     call->session_access = access;
     call->session = sessions_open(call->services->state, call->task, call->id, access);
     bool is_open = call->session != NULL &&
-                   call_check_revision(call, session_summarize(call->session).revision);
+                   call_check_revision(call, session_summarize(call->session).revision) &&
+                   check_existence(call);
     return is_open ? call->session : NULL;
 }
 

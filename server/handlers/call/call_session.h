@@ -7,8 +7,8 @@
 #include "handlers/call/call.h"
 #include "model/session_rules.h"
 
-/* Opens the path's session and checks If-Match. The edits are stored, and the ETag is set, after
- * the handler succeeds. */
+/* Opens the path's session and checks the request's preconditions. After the handler succeeds, the
+ * edits are stored, the ETag is set, and a read that the client already has becomes a 304. */
 session *call_open_session(call *call, session_access access);
 
 /* Fails with FAULT_REVISION_MISMATCH if the request's If-Match names another revision. */

@@ -37,7 +37,8 @@ static bool read_body(call *call) {
 
 static void finish_answer(call *call) {
     response *response = call->response;
-    if (response->content_type == NULL && response->status != 204 && response->status != 304) {
+    if (response->content_type == NULL && response->status != 204 &&
+        (response->status != 304 || response->body.size > 0)) {
         response->content_type = "application/json";
         buffer_append_text(call->out, "\n");
     }

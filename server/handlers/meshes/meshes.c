@@ -23,14 +23,25 @@ bool handle_mesh_listing(call *call) {
 }
 
 bool handle_mesh_get(call *call) {
-    if (caching_answered_for_mesh(call)) {
-        return call_ok(call);
-    }
     return meshes_describe(call->services->state, call->task, call->id, answer_with_record,
-                           call->out);
+                           call->out) &&
+           caching_tag_answer(call);
+}
+
+static bool check_preconditions(call *call) {
+    const char *const *headers = call->request->headers;
+    if (headers[HEADER_IF_MATCH] == NULL && headers[HEADER_IF_NONE_MATCH] == NULL) {
+        return true;
+    }
+    buffer record = {0};
+    bool holds =
+        meshes_describe(call->services->state, call->task, call->id, answer_with_record, &record) &&
+        caching_check_preconditions(call, &record);
+    buffer_free(&record);
+    return holds;
 }
 
 bool handle_mesh_delete(call *call) {
     call->response->status = 204;
-    return meshes_delete(call->services->state, call->task, call->id);
+    return check_preconditions(call) && meshes_delete(call->services->state, call->task, call->id);
 }

@@ -29,10 +29,7 @@ static bool answer_embedded(call *call, const char *content_type, sv_span bytes)
 static bool answer_bundled(call *call, const web_file *file) {
     response *response = call->response;
     add_safety_headers(response);
-    response_add_header(response, "Vary", "Accept-Encoding");
-    if (caching_answered(call, file->hash)) {
-        return true;
-    }
+    caching_answered(call, file->hash);
     response->content_type = file->content_type;
     response->encoding_is_settled = true;
     sv_span bytes = file->plain;
