@@ -22,6 +22,7 @@ typedef struct mesh_value {
     cached_mesh mesh; /* first, so that each converts to the other */
     sv_mesh *owned;
     cache_entry *entry;
+    char key[GEOMETRY_KEY_SIZE]; /* of the stored copy that this one came from */
 } mesh_value;
 
 static void clear_value(void *value) {
@@ -50,12 +51,13 @@ static void move_charge_to_cache(state *state, cache_entry *entry, size_t bytes)
 
 /* Takes over `geometry`. If another request filled the entry first, that copy stays. */
 static void fill(state *state, cache_entry *entry, const mesh_record *record, sv_mesh *geometry,
-                 int64_t confirmed_at_us) {
+                 const char key[GEOMETRY_KEY_SIZE], int64_t confirmed_at_us) {
     mesh_value *value = entry->value;
     pthread_mutex_lock(&fill_lock);
     bool is_first = !is_built(entry);
     if (is_first) {
         *value = (mesh_value){.mesh = {*record, geometry}, .owned = geometry, .entry = entry};
+        memcpy(value->key, key, sizeof value->key);
         entry->confirmed_at_us = confirmed_at_us;
     }
     pthread_mutex_unlock(&fill_lock);
@@ -75,10 +77,11 @@ static bool build_if_cold(state *state, task *task, const char *id, cache_entry 
     }
     int64_t asked_at_us = clock_steady_us();
     mesh_record record;
-    sv_mesh *geometry = stored_mesh_load(state->store, task, id, &record);
+    char key[GEOMETRY_KEY_SIZE];
+    sv_mesh *geometry = stored_mesh_load(state->store, task, id, &record, key);
     if (geometry != NULL) {
         cache_count_miss(state->meshes);
-        fill(state, entry, &record, geometry, asked_at_us);
+        fill(state, entry, &record, geometry, key, asked_at_us);
     }
     return geometry != NULL;
 }
@@ -91,15 +94,17 @@ static const cached_mesh *lend_or_release(state *state, cache_entry *entry, bool
     return entry->value;
 }
 
+/* FAULT_STALE if the stored copy is gone or has been replaced. The entry is then forgotten. */
 static bool confirm(state *state, task *task, const char *id, cache_entry *entry) {
+    const mesh_value *value = entry->value;
     int64_t asked_at_us = clock_steady_us();
-    bool exists = false;
-    if (!stored_mesh_exists(state->store, task, id, &exists)) {
+    bool is_current = false;
+    if (!stored_mesh_is_at(state->store, task, id, value->key, &is_current)) {
         return false;
     }
-    if (!exists) {
+    if (!is_current) {
         cache_forget(state->meshes, entry);
-        return fail_no_such_mesh(&task->fault);
+        return FAIL(&task->fault, FAULT_STALE, "the mesh was deleted or replaced elsewhere");
     }
     entry->confirmed_at_us = asked_at_us;
     return true;
@@ -134,7 +139,7 @@ static bool confirm_or_build(state *state, task *task, const char *id, cache_ent
     return is_built(entry) ? confirm(state, task, id, entry) : reload(state, task, id, entry);
 }
 
-const cached_mesh *meshes_borrow(state *state, task *task, const char *id) {
+static const cached_mesh *try_to_borrow(state *state, task *task, const char *id) {
     cache_entry *entry = cache_find(state->meshes, task, id);
     if (entry == NULL && task_require_pace(task, PACE_SHORT)) {
         entry = cache_find_or_add(state->meshes, task, id);
@@ -146,6 +151,14 @@ const cached_mesh *meshes_borrow(state *state, task *task, const char *id) {
         cache_trusts(state->meshes, entry) ||
         (task_require_pace(task, PACE_SHORT) && confirm_or_build(state, task, id, entry));
     return lend_or_release(state, entry, is_ready);
+}
+
+const cached_mesh *meshes_borrow(state *state, task *task, const char *id) {
+    const cached_mesh *mesh = try_to_borrow(state, task, id);
+    if (mesh == NULL && fault_dismiss(&task->fault, FAULT_STALE)) {
+        return try_to_borrow(state, task, id);
+    }
+    return mesh;
 }
 
 void meshes_release(state *state, const cached_mesh *mesh) {
@@ -161,11 +174,12 @@ const cached_mesh *meshes_add(state *state, task *task, const char *id, const ch
         return NULL;
     }
     mesh_record record = mesh_record_of(id, format, geometry);
+    char key[GEOMETRY_KEY_SIZE];
     pthread_rwlock_wrlock(&entry->lock);
-    bool stored =
-        stored_mesh_add(state->store, task, &record, geometry, state->max_store_bytes, created);
+    bool stored = stored_mesh_add(state->store, task, &record, geometry, state->max_store_bytes,
+                                  created, key);
     if (stored && *created && !is_built(entry)) {
-        fill(state, entry, &record, geometry, clock_steady_us());
+        fill(state, entry, &record, geometry, key, clock_steady_us());
     } else {
         /* Lists refer to the edge ids of the stored mesh, which an older reader may have made. */
         sv_mesh_destroy(geometry);

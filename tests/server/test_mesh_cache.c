@@ -223,6 +223,37 @@ START_TEST(a_deletion_by_another_daemon_is_noticed) {
     MUST_FAIL(can_borrow("a", PACE_SHORT), FAULT_NOT_FOUND);
 }
 
+/* As when a release that reads a file differently stores it again, after a deletion or a restore.
+ */
+START_TEST(other_geometry_under_the_same_id_is_noticed) {
+    fixture_add_grid("a", 3);
+    state *other = fixture_open_another();
+    MUST(meshes_delete(other, &fixture.task, "a"));
+    bool created = false;
+    const cached_mesh *mesh =
+        meshes_add(other, &fixture.task, "a", "obj", mesh_of(grid_data(5, 2)), &created);
+    MUST(mesh != NULL);
+    uint32_t stored_vertices = mesh->record.vertex_count;
+    meshes_release(other, mesh);
+    state_close(other);
+    fixture_sleep_ms(1001);
+    mesh = meshes_borrow(fixture.state, &fixture.task, "a");
+    MUST(mesh != NULL);
+    ck_assert_int_eq(mesh->record.vertex_count, stored_vertices);
+    meshes_release(fixture.state, mesh);
+}
+
+START_TEST(deleting_is_not_advised_for_a_mesh_larger_than_the_quota) {
+    fixture.options.max_store_bytes = 1000;
+    fixture_reopen();
+    bool created = false;
+    MUST_FAIL(
+        meshes_add(fixture.state, &fixture.task, "a", "obj", mesh_of(grid_data(150, 2)), &created),
+        FAULT_STORE_FULL);
+    const char *detail = fixture.task.fault.detail;
+    REQUIRE(strstr(detail, "smaller mesh") && !strstr(detail, "delete"), "%s", detail);
+}
+
 START_TEST(tenants_have_their_own_meshes_and_quotas) {
     fixture.options.max_store_bytes = 30 * 1000; /* room for one of these grids */
     fixture_reopen();
@@ -251,5 +282,7 @@ void add_tests(TCase *tests) {
     tcase_add_test(tests, racing_requests_build_a_cold_mesh_once);
     tcase_add_test(tests, a_cancelled_reload_fails_no_other_request);
     tcase_add_test(tests, a_deletion_by_another_daemon_is_noticed);
+    tcase_add_test(tests, other_geometry_under_the_same_id_is_noticed);
+    tcase_add_test(tests, deleting_is_not_advised_for_a_mesh_larger_than_the_quota);
     tcase_add_test(tests, tenants_have_their_own_meshes_and_quotas);
 }

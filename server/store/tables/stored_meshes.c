@@ -13,13 +13,13 @@ bool fail_no_such_mesh(fault *fault) {
     return FAIL(fault, FAULT_NOT_FOUND, "no mesh has this id; upload it with POST /v1/meshes");
 }
 
-bool stored_mesh_exists(store *store, task *task, const char *id, bool *exists) {
+bool stored_mesh_is_at(store *store, task *task, const char *id, const char *key, bool *is_at) {
     statement select = {
-        .sql = "SELECT 1 FROM meshes WHERE tenant = $1 AND id = $2",
-        .values = {sql_text(task->tenant), sql_text(id)},
+        .sql = "SELECT 1 FROM meshes WHERE tenant = $1 AND id = $2 AND geometry = $3",
+        .values = {sql_text(task->tenant), sql_text(id), sql_text(key)},
     };
     bool asked = store_run(store, TRANSACTION_READ, &select, &task->fault);
-    *exists = select.rows > 0;
+    *is_at = select.rows > 0;
     return asked;
 }
 
@@ -82,7 +82,8 @@ bool stored_mesh_verify(store *store, task *task, const char *id) {
     return has_record && (geometry_verify(&stream) || explain_failed_read(&stream, task, id));
 }
 
-sv_mesh *stored_mesh_load(store *store, task *task, const char *id, mesh_record *record) {
+sv_mesh *stored_mesh_load(store *store, task *task, const char *id, mesh_record *record,
+                          char key[GEOMETRY_KEY_SIZE]) {
     mesh_row row = {0};
     if (!read_row(store, task, id, &row)) {
         mesh_record_free_parts(&row.record);
@@ -97,6 +98,7 @@ sv_mesh *stored_mesh_load(store *store, task *task, const char *id, mesh_record 
         return NULL;
     }
     *record = mesh_record_of(id, row.record.format, geometry);
+    memcpy(key, row.key, sizeof row.key);
     return geometry;
 }
 
@@ -233,12 +235,19 @@ typedef struct new_mesh {
     uint64_t bytes;
     uint64_t quota;
     bool is_repair; /* takes the place of a damaged copy */
+    char key[GEOMETRY_KEY_SIZE];
 } new_mesh;
 
 static bool check_quota(void *context, const sql_value *columns, fault *fault) {
     const new_mesh *mesh = context;
     if ((uint64_t)columns[0].integer <= mesh->quota) {
         return true;
+    }
+    if (mesh->bytes > mesh->quota) {
+        return FAIL(fault, FAULT_STORE_FULL,
+                    "this mesh alone takes %llu bytes, and the limit for all meshes is %llu; "
+                    "use a smaller mesh, or raise --max-store-bytes",
+                    (unsigned long long)mesh->bytes, (unsigned long long)mesh->quota);
     }
     return FAIL(fault, FAULT_STORE_FULL,
                 "with this mesh the store would hold %lld bytes, and the limit is %llu; "
@@ -357,11 +366,12 @@ static bool write_and_publish(store *store, task *task, new_mesh *mesh, const sv
         end_lease(store, stream.key);
         return false;
     }
+    memcpy(mesh->key, stream.key, sizeof mesh->key);
     return true;
 }
 
 bool stored_mesh_add(store *store, task *task, const mesh_record *record, const sv_mesh *geometry,
-                     uint64_t quota, bool *created) {
+                     uint64_t quota, bool *created, char key[GEOMETRY_KEY_SIZE]) {
     *created = false;
     if (stored_mesh_verify(store, task, record->id)) {
         return true;
@@ -381,6 +391,7 @@ bool stored_mesh_add(store *store, task *task, const mesh_record *record, const 
     };
     bool added = row_seal(&row, &mesh.record, &task->fault) &&
                  write_and_publish(store, task, &mesh, geometry, created);
+    memcpy(key, mesh.key, sizeof mesh.key);
     buffer_free(&row);
     return added;
 }

@@ -5,21 +5,27 @@
 #include "base/task.h"
 #include "model/model.h"
 #include "store/store.h"
+#include "store/tables/stored_chunks.h"
 
 bool fail_no_such_mesh(fault *fault);
 
-bool stored_mesh_exists(store *store, task *task, const char *id, bool *exists);
+/* Whether the store has the mesh with the `key` that adding or loading it gave. A key is random for
+ * each stored copy. An id is not enough, since another release may read the same file differently.
+ */
+bool stored_mesh_is_at(store *store, task *task, const char *id, const char *key, bool *is_at);
 
 /* Reads all of the mesh, and keeps none. FAULT_STORE_DAMAGED unless it is sound. */
 bool stored_mesh_verify(store *store, task *task, const char *id);
 
 /* All or nothing. If the id is known and its mesh is sound, that stays and `created` is false.
+ * Otherwise `key` is that of the new copy.
  * FAULT_STORE_FULL when the tenant's meshes would exceed `quota` bytes. */
 bool stored_mesh_add(store *store, task *task, const mesh_record *record, const sv_mesh *geometry,
-                     uint64_t quota, bool *created);
+                     uint64_t quota, bool *created, char key[GEOMETRY_KEY_SIZE]);
 
 /* The record's parts are those of the mesh. NULL on failure. */
-sv_mesh *stored_mesh_load(store *store, task *task, const char *id, mesh_record *record);
+sv_mesh *stored_mesh_load(store *store, task *task, const char *id, mesh_record *record,
+                          char key[GEOMETRY_KEY_SIZE]);
 
 /* The record lasts only as long as the call, which must not use the store. */
 typedef void stored_record_visitor(void *context, const mesh_record *record);
