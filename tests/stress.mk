@@ -2,9 +2,10 @@
 
 SOAK_SECONDS ?= 600
 RACE_SECONDS ?= 10
+SOAK_KILLS ?= 1000
 COVERAGE_PERCENT := 90
 
-.PHONY: allocation-tests race-tests soak soak-uploads short-soak coverage
+.PHONY: allocation-tests race-tests soak soak-kills soak-uploads short-soak coverage
 
 $(BUILD)/tests/allocation: $(call objects,$(wildcard tests/allocation/*.c)) \
                            $(call objects,server/memory/operator_new.cpp) \
@@ -28,6 +29,13 @@ soak: ## send good and bad requests to a release daemon for SOAK_SECONDS
 	@.setup/packages build test
 	@+$(SUBMAKE) $(BUILD)/selvaged
 	@node tests/soak/soak.js $(SOAK_SECONDS) $(BUILD)/selvaged
+
+soak-kills: ## kill a release daemon under load SOAK_KILLS times, and check every answered change
+	@.setup/packages build test
+	@+$(SUBMAKE) $(BUILD)/selvaged
+	@KILLS=$(SOAK_KILLS) KILLS_TALLY=$(abspath $(BUILD))/kills.txt \
+	    tests/http/run.sh --only faults/kills_under_load $(BUILD)/selvaged
+	@echo "$$(cat $(BUILD)/kills.txt) kills lost no answered change"
 
 soak-uploads: ## send eight files of 200 MB at once to a daemon that may use 3 GB
 	@.setup/packages build test

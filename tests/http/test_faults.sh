@@ -1,6 +1,7 @@
 # shellcheck shell=bash
 # shellcheck disable=SC2153 # the support files set STATUS and MESH
-# What the daemon keeps through kills, a full disk and a backup. Damage is in test_damage.sh.
+# What the daemon keeps through kills, lost files, a full disk and a backup.
+# Damage is in test_damage.sh.
 # shellcheck source=support/store.sh
 source "$HERE/support/store.sh"
 
@@ -83,18 +84,22 @@ check_and_delete_meshes() {
     done
 }
 
+# `make soak-kills` sets KILLS.
 test_kills_under_load_lose_nothing_answered() {
     local sessions=() clients round client
     needs_own_store
     start_daemon
     mkdir "$SCRATCH/fates"
     upload_grid 3000 1
-    for client in 0 1; do
-        new_session "$(panel)"
-        sessions+=("$SESSION")
-        echo 0 >"$SCRATCH/count$client"
-    done
-    for round in 1 2 3 4; do
+    for ((round = 1; round <= ${KILLS:-4}; round++)); do
+        # New sessions now and then, so that the clients never run out of edges.
+        if ((round % 10 == 1)); then
+            for client in 0 1; do
+                new_session "$(panel)"
+                sessions[client]=$SESSION
+                echo 0 >"$SCRATCH/count$client"
+            done
+        fi
         clients=()
         for client in 0 1; do
             keep_gathering "${sessions[client]}" "$SCRATCH/count$client" &
@@ -119,7 +124,86 @@ test_kills_under_load_lose_nothing_answered() {
         check_gathered "${sessions[1]}" "$SCRATCH/count1"
         check_and_delete_meshes
         await_tidy_store
+        [[ -z ${KILLS_TALLY:-} ]] || echo "$round" >"$KILLS_TALLY"
     done
+}
+
+# Starts a daemon on $store, and leaves answered changes in its log.
+start_with_answered_changes() {
+    needs_sqlite
+    store=$SCRATCH/data/store.db
+    STORE=sqlite:$store start_daemon
+    grid_session
+    rm -f "$SCRATCH/backup.db"
+    sqlite3 -readonly "$store" "VACUUM INTO '$SCRATCH/backup.db'"
+    gather 0 1
+}
+
+# refuses_changes_because WORDS: ends with the daemon killed.
+refuses_changes_because() {
+    post "$LIST/gather" '{"edge":2}'
+    refused 503 store_unavailable
+    contains "$(field .detail)" "$1"
+    get /readyz
+    refused 503 store_unavailable
+    eventually grep -q 'restart the daemon\|restore it\|restore a backup' "$DAEMON_LOG" ||
+        fail 'the log names no fix'
+    contains "$(<"$DAEMON_LOG")" "$1"
+    kill_daemon
+}
+
+# store_has_revision FILE REVISION
+store_has_revision() {
+    STORE=sqlite:$1 start_daemon
+    get "$SESSION"
+    expect 200 .revision "$2"
+    stop_daemon
+    same "$(sqlite3 "$1" 'PRAGMA integrity_check')" ok
+}
+
+test_a_lost_log_or_index_loses_nothing_answered() {
+    local store suffix
+    for suffix in -wal -shm; do
+        start_with_answered_changes
+        rm "$store$suffix"
+        refuses_changes_because "$suffix file was deleted"
+        store_has_revision "$store" 3
+    done
+}
+
+test_a_lost_store_is_rescued() {
+    local store
+    start_with_answered_changes
+    rm -r "$SCRATCH/data"
+    refuses_changes_because 'file was deleted'
+    store_has_revision "$store".rescued-* 3
+}
+
+test_a_lost_log_with_another_in_its_place_is_rescued() {
+    local store
+    start_with_answered_changes
+    touch "$SCRATCH/empty"
+    mv "$SCRATCH/empty" "$store-wal"
+    refuses_changes_because '-wal file was replaced'
+    store_has_revision "$store".rescued-* 3
+}
+
+test_a_lost_store_keeps_its_log_from_the_replacement() {
+    local store
+    start_with_answered_changes
+    mv "$SCRATCH/backup.db" "$store"
+    stop_daemon
+    store_has_revision "$store" 1
+    store_has_revision "$store".rescued-* 3
+}
+
+test_a_lost_store_keeps_its_log_from_a_copy_over_it() {
+    local store
+    start_with_answered_changes
+    cp "$SCRATCH/backup.db" "$store"
+    refuses_changes_because 'file was overwritten'
+    cmp "$SCRATCH/backup.db" "$store"
+    store_has_revision "$store" 1
 }
 
 # limit_files BYTES: past it, the daemon's writes fail as they do on a full disk.

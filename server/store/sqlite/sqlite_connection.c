@@ -6,8 +6,7 @@
 
 enum {
     RETRY_PAUSE_NS = 200 * 1000,
-    MAX_RETRIES = 40 * 1000, /* about ten seconds */
-    MAX_MIGRATION_RETRIES = MIGRATION_TIMEOUT_MS * (1000 * 1000 / RETRY_PAUSE_NS),
+    RETRIES_PER_MS = 1000 * 1000 / RETRY_PAUSE_NS,
 };
 
 static bool is_out_of_space(int result, int system_error) {
@@ -54,7 +53,7 @@ static bool fail_with(sqlite_connection *connection, int result, fault *fault) {
 static int pause_and_retry(void *context, int retries) {
     const sqlite_connection *connection = context;
     nanosleep(&(struct timespec){.tv_nsec = RETRY_PAUSE_NS}, NULL);
-    return retries < (connection->awaits_migration ? MAX_MIGRATION_RETRIES : MAX_RETRIES);
+    return retries < connection->patience_ms * RETRIES_PER_MS;
 }
 
 /* SQLite's count of its memory, which nothing reads, takes a shared lock for each block. */
@@ -70,6 +69,7 @@ bool sqlite_connect(sqlite_connection *connection, const char *path, fault *faul
     if (result != SQLITE_OK) {
         return fail_with(connection, result, fault);
     }
+    connection->patience_ms = USUAL_PATIENCE_MS;
     sqlite3_busy_handler(connection->handle, pause_and_retry, connection);
     return true;
 }

@@ -6,6 +6,8 @@
 
 #include <sqlite3.h>
 
+#define USUAL_PATIENCE_MS 8000
+
 typedef struct sqlite_connection {
     sqlite3 *handle;
     struct {
@@ -13,7 +15,7 @@ typedef struct sqlite_connection {
         sqlite3_stmt *compiled;
     } prepared[SQL_MAX_STATEMENTS];
     size_t prepared_count;
-    bool awaits_migration; /* waits MIGRATION_TIMEOUT_MS for a lock, and not ten seconds */
+    int patience_ms; /* how long it waits for another program's lock */
 } sqlite_connection;
 
 /* Opens a zeroed connection without reading the file. Close it even when this fails. */

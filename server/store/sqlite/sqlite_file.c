@@ -43,6 +43,7 @@ bool sqlite_file_create(const char *path, fault *fault) {
 
 typedef struct adoption {
     sqlite_connection *connection;
+    int file;
     migration_list migrations;
     int64_t format; /* as last read from the file; 0 if that is empty */
 } adoption;
@@ -122,23 +123,19 @@ static bool run_migrations(const adoption *adoption, fault *fault) {
 }
 
 /* The file must have room for the result before that is committed, as sqlite_space.h explains. */
-static bool reserve_room(sqlite_connection *connection, fault *fault) {
-    int64_t pages = 0;
-    return sqlite_space_count_pages(connection, &pages, fault) &&
-           sqlite_space_reserve_pages(connection, pages, fault);
-}
-
 static bool migrate(const adoption *adoption, fault *fault) {
     char stamp[96];
     snprintf(stamp, sizeof stamp, "PRAGMA application_id = %d; PRAGMA user_version = %lld",
              APPLICATION_ID, (long long)adoption->migrations.count);
     return run_migrations(adoption, fault) &&
            sqlite_run_script(adoption->connection, stamp, fault) &&
-           (adoption->format == 0 || reserve_room(adoption->connection, fault));
+           (adoption->format == 0 ||
+            sqlite_space_reserve_pages(adoption->connection, adoption->file, fault));
 }
 
-bool sqlite_file_adopt(sqlite_connection *connection, migration_list migrations, fault *fault) {
-    adoption adoption = {.connection = connection, .migrations = migrations};
+bool sqlite_file_adopt(sqlite_connection *connection, int file, migration_list migrations,
+                       fault *fault) {
+    adoption adoption = {.connection = connection, .file = file, .migrations = migrations};
     if (!check_identity_at_start(&adoption, fault)) {
         leave_log_alone(connection);
         return false;
@@ -147,14 +144,17 @@ bool sqlite_file_adopt(sqlite_connection *connection, migration_list migrations,
         return FAIL(fault, FAULT_STORE_UNAVAILABLE, "it is read-only; check its permissions");
     }
     /* Looks again under the write lock, since another daemon may be starting or migrating too. */
-    connection->awaits_migration = adoption.format > 0 && adoption.format < migrations.count;
+    if (adoption.format > 0 && adoption.format < migrations.count) {
+        connection->patience_ms = MIGRATION_TIMEOUT_MS;
+    }
+    sqlite3_wal_autocheckpoint(connection->handle, 0); /* it would not hold the write lock */
     bool adopted =
         switch_to_wal(connection, fault) &&
         sqlite_run_script(connection, "PRAGMA foreign_keys = OFF; BEGIN IMMEDIATE", fault) &&
         check_identity(&adoption, fault) &&
         (adoption.format == migrations.count || migrate(&adoption, fault)) &&
         sqlite_run_script(connection, "COMMIT", fault);
-    connection->awaits_migration = false;
+    connection->patience_ms = USUAL_PATIENCE_MS;
     return adopted;
 }
 

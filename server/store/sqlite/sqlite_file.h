@@ -9,8 +9,9 @@ bool sqlite_file_create(const char *path, fault *fault);
 
 /* Applies the migrations that the database lacks, all or none, and refuses a newer or foreign one
  * without writing to it. Any number of daemons may do this at once. After a failure, close the
- * connection, which rolls back. */
-bool sqlite_file_adopt(sqlite_connection *connection, migration_list migrations, fault *fault);
+ * connection, which rolls back. `file` is for sqlite_space_reserve_pages. */
+bool sqlite_file_adopt(sqlite_connection *connection, int file, migration_list migrations,
+                       fault *fault);
 
 /* The settings that each connection needs, once the file is adopted. */
 bool sqlite_file_configure(sqlite_connection *connection, durability durability, fault *fault);

@@ -13,13 +13,11 @@
 /* For each connection to a file, once that is adopted. */
 void sqlite_space_configure(sqlite_connection *connection);
 
-/* Does what the disk allows. `path` is that of the database. */
-void sqlite_space_reserve_log(const char *path);
+/* Does what the disk allows. */
+void sqlite_space_reserve_log(const char *log_path);
 
-/* How many pages the database has, with those of the open transaction. */
-bool sqlite_space_count_pages(sqlite_connection *connection, int64_t *pages, fault *fault);
-
-/* FAULT_STORE_FULL unless the file can be made to hold that many. */
-bool sqlite_space_reserve_pages(sqlite_connection *connection, int64_t pages, fault *fault);
+/* FAULT_STORE_FULL unless the file can be made to hold the pages of the open write transaction.
+ * `file` is the database's descriptor, opened with O_APPEND. */
+bool sqlite_space_reserve_pages(sqlite_connection *connection, int file, fault *fault);
 
 #endif

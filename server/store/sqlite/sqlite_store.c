@@ -1,28 +1,35 @@
 /* The engine for SQLite: one connection writes, a few read, and one more moves the write-ahead log
- * into the file in the background. A store in memory has the writer alone. */
+ * into the file. A store in memory has the writer alone. */
 #include "store/engine.h"
 
 #include "base/clock.h"
 #include "base/periodic_task.h"
 #include "store/sqlite/sqlite_file.h"
 #include "store/sqlite/sqlite_space.h"
+#include "store/sqlite/sqlite_watch.h"
+#include "telemetry/log.h"
 
+#include <fcntl.h>
 #include <limits.h>
 #include <pthread.h>
 #include <stdatomic.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <time.h>
+#include <unistd.h>
 
 enum {
     READER_COUNT = 4,
     CHECKPOINT_SECONDS = 5,
-    RESTART_PATIENCE_MS = 50,
+    WATCH_SECONDS = 1,
+    READER_PATIENCE_MS = 10,        /* how long a checkpoint holds writers up for readers */
+    CHECKPOINT_PATIENCE_MS = 250,   /* how long it waits for another program's write */
     SCARCITY_US = 60 * 1000 * 1000, /* how long the log is kept short after the disk was full */
 
-    /* Sizes of the log, in pages of 4 KiB. */
-    LOG_STEP = 4096,            /* each such growth starts a checkpoint */
-    LOG_LONG = 4 * LOG_STEP,    /* the log is made to start again, and bulk writers wait for it */
-    LOG_TOO_LONG = 4 * LOG_LONG /* every writer does */
+    /* Growth of the log since the last checkpoint, in pages of 4 KiB. Writers wait for a
+     * checkpoint, so each must be small. */
+    LOG_STEP = 512,             /* a bulk writer runs a checkpoint, and another asks for one */
+    LOG_TOO_LONG = 4 * LOG_STEP /* any writer runs one */
 };
 
 typedef struct sqlite_store sqlite_store;
@@ -43,14 +50,19 @@ struct sqlite_store {
     pthread_mutex_t writer_queue;
     atomic_uint next_reader;
     bool has_file;
-    char path[PATH_MAX];
+    sqlite_watch watch;
     durability durability;
     migration_list migrations;
     periodic_task *checkpoints;
+    periodic_task *watching;
 
-    /* Under the writer's lock. */
-    int log_pages;      /* as of the last commit */
-    int64_t file_pages; /* that the file has room for */
+    pthread_mutex_t loss_lock;
+    atomic_bool is_lost; /* a file was not in place, and the store is not used again */
+    fault loss;          /* set once, before is_lost */
+
+    /* Changed under the writer's lock. */
+    int log_pages; /* as of the last commit */
+    atomic_int log_growth;
     int64_t scarce_until_us;
 };
 
@@ -82,24 +94,130 @@ static sqlite_transaction *lock_reader(sqlite_store *store) {
     return reader;
 }
 
-/* The log starts again only once all of it is in the file, which steady writing never allows. So
- * writers pause for the last of a long log, after two passes beside them have made that little.
- * A checkpoint that fails loses nothing, and the next one tries again. */
-static bool checkpoint(void *context) {
-    sqlite_store *store = context;
-    sqlite3 *handle = store->checkpointer.connection.handle;
-    int pages = 0;
-    pthread_mutex_lock(&store->checkpointer.lock);
-    sqlite3_wal_checkpoint_v2(handle, NULL, SQLITE_CHECKPOINT_PASSIVE, &pages, NULL);
-    if (pages >= LOG_LONG) {
-        sqlite3_wal_checkpoint_v2(handle, NULL, SQLITE_CHECKPOINT_PASSIVE, &pages, NULL);
+/* Lets the reads that are running now end, within a limit. */
+static void await_readers(sqlite_store *store) {
+    struct timespec limit;
+    clock_gettime(CLOCK_REALTIME, &limit);
+    long nanoseconds = limit.tv_nsec + READER_PATIENCE_MS * 1000000L;
+    limit.tv_sec += nanoseconds / 1000000000L;
+    limit.tv_nsec = nanoseconds % 1000000000L;
+    for (size_t i = 0; i < READER_COUNT; i++) {
+        if (pthread_mutex_timedlock(&store->readers[i].lock, &limit) == 0) {
+            pthread_mutex_unlock(&store->readers[i].lock);
+        }
     }
-    if (pages >= LOG_LONG) {
+}
+
+/* Returns whether all of the log is in the file. Hold the checkpointer's lock and the writer's.
+ *
+ * Up to SQLite 3.51.2, a checkpoint beside a write that resets the log loses later commits
+ * (https://sqlite.org/wal.html#walresetbug). So an empty write transaction keeps every process
+ * from writing meanwhile. The modes FULL and RESTART would not do, since they go on without the
+ * write lock when it is taken. The checkpoint of a closing connection is safe: SQLite runs it only
+ * under an exclusive lock on the file. */
+static bool copy_log_to_file(sqlite_store *store) {
+    sqlite_connection *writer = &store->writer.connection;
+    fault ignored = {.code = FAULT_NONE};
+    writer->patience_ms = CHECKPOINT_PATIENCE_MS;
+    bool is_locked = sqlite_run_script(writer, "BEGIN IMMEDIATE", &ignored);
+    writer->patience_ms = USUAL_PATIENCE_MS;
+    if (!is_locked) {
+        return false;
+    }
+    int pages = 0;
+    int copied = 0;
+    await_readers(store); /* an older snapshot holds back the pages after it */
+    int result = sqlite3_wal_checkpoint_v2(store->checkpointer.connection.handle, NULL,
+                                           SQLITE_CHECKPOINT_PASSIVE, &pages, &copied);
+    await_readers(store); /* the next write starts the log again only if nobody reads from it */
+    sqlite_run_script(writer, "ROLLBACK", &ignored);
+    return result == SQLITE_OK && copied == pages;
+}
+
+/* Makes the commits so far durable while writers go on, which leaves a checkpoint less to do. */
+static void sync_log(sqlite_connection *connection) {
+    sqlite3_file *log = NULL;
+    sqlite3_file_control(connection->handle, "main", SQLITE_FCNTL_JOURNAL_POINTER, (void *)&log);
+    if (log != NULL && log->pMethods != NULL) {
+        log->pMethods->xSync(log, SQLITE_SYNC_NORMAL);
+    }
+}
+
+/* Runs if the log has grown by `least_growth`, which it has not if another thread has just run one.
+ * A checkpoint that fails loses nothing, and the next one tries again. */
+static void checkpoint(sqlite_store *store, int least_growth) {
+    pthread_mutex_lock(&store->checkpointer.lock);
+    if (store->log_growth >= least_growth) {
+        sync_log(&store->checkpointer.connection);
         lock_writer(store);
-        sqlite3_wal_checkpoint_v2(handle, NULL, SQLITE_CHECKPOINT_RESTART, NULL, NULL);
+        fault ignored = {.code = FAULT_NONE};
+        if (!store->is_lost && sqlite_watch_check(sqlite_watch_look(&store->watch), &ignored)) {
+            copy_log_to_file(store);
+        }
+        store->log_growth = 0;
         pthread_mutex_unlock(&store->writer.lock);
     }
     pthread_mutex_unlock(&store->checkpointer.lock);
+}
+
+static bool checkpoint_in_background(void *store) {
+    checkpoint(store, 0);
+    return false;
+}
+
+/* Saves the answered changes from the files that are still open. A new -wal or -shm means that
+ * another program may be using the database without our locks, so then nothing is written to it. */
+static void rescue(sqlite_store *store, file_states states) {
+    sqlite_watch_set_log_aside(&store->watch, states);
+    if (states.of[FILE_DATABASE] == FILE_OVERWRITTEN) {
+        log_event(LEVEL_ERROR, "the store's old contents are gone; restore a backup if need be",
+                  "path", store->watch.paths[FILE_DATABASE]);
+        return;
+    }
+    pthread_mutex_lock(&store->checkpointer.lock);
+    lock_writer(store);
+    bool may_write =
+        states.of[FILE_LOG] != FILE_REPLACED && states.of[FILE_LOG_INDEX] != FILE_REPLACED;
+    bool is_whole = may_write && copy_log_to_file(store);
+    pthread_mutex_unlock(&store->writer.lock);
+    if (is_whole && states.of[FILE_DATABASE] == FILE_IN_PLACE) {
+        log_event(LEVEL_ERROR, "the answered changes are in the store's file; restart the daemon",
+                  "path", store->watch.paths[FILE_DATABASE]);
+    } else {
+        sqlite_watch_save_copy(&store->watch, &store->checkpointer.connection);
+    }
+    pthread_mutex_unlock(&store->checkpointer.lock);
+}
+
+/* Whether this is the first loss, which is the one that every later failure repeats. */
+static bool note_loss(sqlite_store *store, const fault *loss) {
+    pthread_mutex_lock(&store->loss_lock);
+    bool is_first = !store->is_lost;
+    if (is_first) {
+        store->loss = *loss;
+        store->is_lost = true;
+    }
+    pthread_mutex_unlock(&store->loss_lock);
+    return is_first;
+}
+
+static bool check_not_lost(const sqlite_store *store, fault *fault) {
+    return !store->is_lost || FAIL(fault, store->loss.code, "%s", store->loss.detail);
+}
+
+/* Hold no connection's lock. */
+static bool check_files(sqlite_store *store, fault *fault) {
+    file_states states = sqlite_watch_look(&store->watch);
+    struct fault loss = {.code = FAULT_NONE};
+    if (!sqlite_watch_check(states, &loss) && note_loss(store, &loss)) {
+        log_event(LEVEL_ERROR, loss.detail, "path", store->watch.paths[FILE_DATABASE]);
+        rescue(store, states);
+    }
+    return check_not_lost(store, fault);
+}
+
+static bool watch_files(void *store) {
+    check_files(store, &(fault){.code = FAULT_NONE});
     return false;
 }
 
@@ -108,6 +226,7 @@ static int note_log_size(void *context, sqlite3 *handle, const char *database, i
     (void)handle;
     (void)database;
     sqlite_store *store = context;
+    store->log_growth += pages > store->log_pages ? pages - store->log_pages : pages;
     store->log_pages = pages;
     return SQLITE_OK;
 }
@@ -138,12 +257,16 @@ static bool check_format(sqlite_transaction *transaction) {
 static void *begin(void *database, transaction_mode mode, bool is_single, fault *fault) {
     (void)is_single;
     sqlite_store *store = database;
+    if (store->has_file && !check_files(store, fault)) {
+        return NULL;
+    }
     bool reads = mode == TRANSACTION_READ;
     sqlite_transaction *transaction =
         reads && store->has_file ? lock_reader(store) : lock_writer_for(store, mode);
     transaction->mode = mode;
     transaction->fault = fault;
-    if (!run(transaction, &(statement){.sql = reads ? "BEGIN" : "BEGIN IMMEDIATE"}) ||
+    if (!check_not_lost(store, fault) ||
+        !run(transaction, &(statement){.sql = reads ? "BEGIN" : "BEGIN IMMEDIATE"}) ||
         !check_format(transaction)) {
         commit_or_roll_back(transaction, false);
         pthread_mutex_unlock(&transaction->lock);
@@ -152,49 +275,30 @@ static void *begin(void *database, transaction_mode mode, bool is_single, fault 
     return transaction;
 }
 
-static bool make_room_in_file(sqlite_store *store) {
-    sqlite_transaction *writer = &store->writer;
-    int64_t pages = 0;
-    if (!sqlite_space_count_pages(&writer->connection, &pages, writer->fault) ||
-        (pages > store->file_pages &&
-         !sqlite_space_reserve_pages(&writer->connection, pages, writer->fault))) {
-        return false;
-    }
-    store->file_pages = pages;
-    return true;
-}
-
-/* Lets the next transaction write over the log, which needs no new space. */
-static void restart_log(sqlite_store *store) {
-    pthread_mutex_lock(&store->checkpointer.lock);
-    lock_writer(store);
-    sqlite3_wal_checkpoint_v2(store->checkpointer.connection.handle, NULL,
-                              SQLITE_CHECKPOINT_RESTART, NULL, NULL);
-    pthread_mutex_unlock(&store->writer.lock);
-    pthread_mutex_unlock(&store->checkpointer.lock);
-}
-
 static bool end_logged_write(sqlite_store *store, bool succeeded) {
-    int pages_before = store->log_pages;
-    bool committed = commit_or_roll_back(&store->writer, succeeded && make_room_in_file(store));
-    int pages = store->log_pages;
-    int pages_allowed = store->writer.mode == TRANSACTION_BULK ? LOG_LONG : LOG_TOO_LONG;
-    bool is_full = !committed && store->writer.fault->code == FAULT_STORE_FULL;
+    sqlite_transaction *writer = &store->writer;
+    fault *fault = writer->fault;
+    bool is_ready = succeeded &&
+                    sqlite_space_reserve_pages(&writer->connection, store->watch.descriptor, fault);
+    bool committed = commit_or_roll_back(writer, is_ready);
+    int growth_allowed = writer->mode == TRANSACTION_BULK ? LOG_STEP : LOG_TOO_LONG;
+    bool is_full = !committed && fault->code == FAULT_STORE_FULL;
     if (is_full) {
         store->scarce_until_us = clock_steady_us() + SCARCITY_US;
     }
     bool is_scarce = clock_steady_us() < store->scarce_until_us;
-    pthread_mutex_unlock(&store->writer.lock);
+    bool must_reuse_log = is_full || (is_scarce && store->log_pages > RESERVED_LOG_PAGES / 2);
+    pthread_mutex_unlock(&writer->lock);
 
-    bool has_grown = pages / LOG_STEP > pages_before / LOG_STEP;
-    if (is_full || (is_scarce && pages > RESERVED_LOG_PAGES / 2)) {
-        restart_log(store);
-    } else if (has_grown && pages >= pages_allowed) {
-        checkpoint(store);
-    } else if (has_grown) {
+    if (must_reuse_log) {
+        checkpoint(store, 0); /* the next write goes over the log, and needs no new space */
+    } else if (store->log_growth >= growth_allowed) {
+        checkpoint(store, growth_allowed);
+    } else if (store->log_growth >= LOG_STEP) {
         periodic_task_wake(store->checkpoints);
     }
-    return committed;
+    /* A file may have gone while the transaction ran. */
+    return committed && check_files(store, fault);
 }
 
 static bool end(void *inner, bool succeeded) {
@@ -210,9 +314,8 @@ static bool end(void *inner, bool succeeded) {
 static bool open_writer(sqlite_store *store, const char *path, fault *fault) {
     sqlite_connection *writer = &store->writer.connection;
     return sqlite_connect(writer, path, fault) &&
-           sqlite_file_adopt(writer, store->migrations, fault) &&
-           sqlite_file_configure(writer, store->durability, fault) &&
-           sqlite_space_count_pages(writer, &store->file_pages, fault);
+           sqlite_file_adopt(writer, store->watch.descriptor, store->migrations, fault) &&
+           sqlite_file_configure(writer, store->durability, fault);
 }
 
 static bool open_beside_writer(sqlite_transaction *other, const char *path, fault *fault) {
@@ -225,26 +328,32 @@ static bool open_beside_writer(sqlite_transaction *other, const char *path, faul
 
 static bool open_file(sqlite_store *store, const char *given_path, fault *fault) {
     /* The dot keeps SQLite from taking ":memory:" or "file:x" for anything but a path. */
-    char *path = store->path;
+    char *path = store->watch.paths[FILE_DATABASE];
     int length = snprintf(path, PATH_MAX, "%s%s", given_path[0] == '/' ? "" : "./", given_path);
     if (length >= PATH_MAX) {
         return FAIL(fault, FAULT_STORE_UNAVAILABLE, "its path is too long");
     }
-    bool opened = sqlite_file_create(path, fault) && open_writer(store, path, fault) &&
-                  open_beside_writer(&store->checkpointer, path, fault);
+    if (!sqlite_file_create(path, fault)) {
+        return false;
+    }
+    /* If this fails, so does open_writer, which can tell more about the cause. */
+    store->watch.descriptor = open(path, O_RDWR | O_APPEND | O_CLOEXEC);
+    bool opened =
+        open_writer(store, path, fault) && open_beside_writer(&store->checkpointer, path, fault);
     for (size_t i = 0; opened && i < READER_COUNT; i++) {
         opened = open_beside_writer(&store->readers[i], path, fault);
     }
-    if (!opened) {
+    if (!opened || !sqlite_watch_start(&store->watch, &store->writer.connection, fault)) {
         return false;
     }
     store->has_file = true;
     sqlite_space_configure(&store->writer.connection);
-    sqlite_space_reserve_log(path);
+    sqlite_space_reserve_log(store->watch.paths[FILE_LOG]);
     sqlite3_wal_hook(store->writer.connection.handle, note_log_size, store);
-    sqlite3_busy_timeout(store->checkpointer.connection.handle, RESTART_PATIENCE_MS);
-    store->checkpoints = periodic_task_start(checkpoint, store, CHECKPOINT_SECONDS, fault);
-    return store->checkpoints != NULL;
+    store->checkpoints =
+        periodic_task_start(checkpoint_in_background, store, CHECKPOINT_SECONDS, fault);
+    store->watching = periodic_task_start(watch_files, store, WATCH_SECONDS, fault);
+    return store->checkpoints != NULL && store->watching != NULL;
 }
 
 static bool open_url(sqlite_store *store, const char *url, fault *fault) {
@@ -263,21 +372,32 @@ static void init_transaction(sqlite_transaction *transaction, sqlite_store *stor
 }
 
 static void destroy_transaction(sqlite_transaction *transaction) {
+    if (transaction->store->is_lost) {
+        sqlite3_db_config(transaction->connection.handle, SQLITE_DBCONFIG_NO_CKPT_ON_CLOSE, 1,
+                          NULL);
+    }
     sqlite_disconnect(&transaction->connection);
     pthread_mutex_destroy(&transaction->lock);
 }
 
 static void close_store(void *database) {
     sqlite_store *store = database;
+    periodic_task_stop(store->watching);
     periodic_task_stop(store->checkpoints);
+    bool is_in_place = store->has_file && check_files(store, &(fault){.code = FAULT_NONE});
     for (size_t i = 0; i < READER_COUNT; i++) {
         destroy_transaction(&store->readers[i]);
     }
     destroy_transaction(&store->checkpointer);
     destroy_transaction(&store->writer);
-    if (store->has_file) {
-        sqlite_space_reserve_log(store->path); /* which the last connection has emptied */
+    if (is_in_place) {
+        /* The last connection has emptied the log. */
+        sqlite_space_reserve_log(store->watch.paths[FILE_LOG]);
     }
+    if (store->watch.descriptor >= 0) {
+        close(store->watch.descriptor);
+    }
+    pthread_mutex_destroy(&store->loss_lock);
     pthread_mutex_destroy(&store->writer_queue);
     free(store);
 }
@@ -291,6 +411,8 @@ static void *open_store(const char *url, durability durability, migration_list m
     }
     store->durability = durability;
     store->migrations = migrations;
+    store->watch.descriptor = -1;
+    pthread_mutex_init(&store->loss_lock, NULL);
     pthread_mutex_init(&store->writer_queue, NULL);
     init_transaction(&store->writer, store);
     init_transaction(&store->checkpointer, store);
