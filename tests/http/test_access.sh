@@ -156,8 +156,8 @@ test_a_whole_url_as_the_target_replaces_the_host() {
         --header 'Origin: http://other.example'
     refused 403 forbidden
     local target
-    for target in http:///v1/meshes http://user@localhost/v1/meshes; do
-        get /v1/meshes --request-target "$target"
+    for target in http:///v1/sessions http://user@localhost/v1/sessions; do
+        post /v1/sessions '{}' --request-target "$target"
         refused 400 malformed_request
     done
 }
