@@ -15,13 +15,13 @@ static size_t pack_arrays(item *item, void *memory) {
 }
 
 /* An item's arrays follow its entry, in the same allocation. */
-static size_t entry_bytes(const item *item) {
+size_t item_bytes(const item *item) {
     struct item measured = *item;
     return sizeof(item_entry) + pack_arrays(&measured, NULL);
 }
 
 item_entry *item_entry_copy(const item *item, bool absent) {
-    item_entry *entry = malloc(entry_bytes(item));
+    item_entry *entry = malloc(item_bytes(item));
     if (entry != NULL) {
         *entry = (item_entry){*item, absent};
         pack_arrays(&entry->item, entry + 1);
@@ -58,6 +58,10 @@ void item_table_free(item_table *table) {
     }
     free(table->entries);
     *table = (item_table){0};
+}
+
+size_t item_table_item_bytes(const item_table *table) {
+    return table->bytes - table->capacity * sizeof(item_entry *);
 }
 
 /* The index at which the entries of a kind begin. */
@@ -127,7 +131,7 @@ void item_table_insert(item_table *table, item_entry *entry) {
     *place = entry;
     table->count++;
     table->kind_counts[entry->item.kind]++;
-    table->bytes += entry_bytes(&entry->item);
+    table->bytes += item_bytes(&entry->item);
 }
 
 item_entry *item_table_exchange(item_table *table, item_entry *entry) {
@@ -138,7 +142,7 @@ item_entry *item_table_exchange(item_table *table, item_entry *entry) {
     }
     item_entry *earlier = table->entries[index];
     table->entries[index] = entry;
-    table->bytes = table->bytes - entry_bytes(&earlier->item) + entry_bytes(&entry->item);
+    table->bytes = table->bytes - item_bytes(&earlier->item) + item_bytes(&entry->item);
     return earlier;
 }
 
@@ -151,7 +155,7 @@ item_entry *item_table_take(item_table *table, item_kind kind, const char *name)
     item_entry *entry = *place;
     table->count--;
     table->kind_counts[kind]--;
-    table->bytes -= entry_bytes(&entry->item);
+    table->bytes -= item_bytes(&entry->item);
     memmove(place, place + 1, (table->count - index) * sizeof(item_entry *));
     return entry;
 }

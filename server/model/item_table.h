@@ -10,6 +10,9 @@ typedef struct item_entry {
     bool absent;
 } item_entry;
 
+/* The memory that an entry for this item takes. */
+size_t item_bytes(const item *item);
+
 /* These two give NULL when memory runs out. */
 item_entry *item_entry_copy(const item *item, bool absent);
 item_entry *item_entry_absent(item_kind kind, const char *name);
@@ -31,6 +34,9 @@ typedef struct item_table {
 
 /* Leaves the table zeroed. */
 void item_table_free(item_table *table);
+
+/* The sum of its entries' item_bytes. Unlike `bytes`, it is the same after a reload. */
+size_t item_table_item_bytes(const item_table *table);
 
 /* In these two, an index counts only the entries of one kind. The item must be in the table. */
 item_entry *item_table_at(const item_table *table, item_kind kind, uint32_t index);

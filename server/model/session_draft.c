@@ -1,5 +1,7 @@
 #include "model/session_draft.h"
 
+#include "model/session_limits.h"
+
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -61,7 +63,8 @@ bool draft_travel(session_draft *draft, draft_intent intent, fault *fault) {
     const history *history = &draft->content.head.history;
     if (intent == DRAFT_UNDO && history->undoable == 0) {
         return FAIL(fault, FAULT_NOTHING_TO_UNDO,
-                    "there is no change to undo; a session keeps its last %d", HISTORY_SLOTS);
+                    "there is no change to undo; a session keeps at most its last %d",
+                    HISTORY_SLOTS);
     }
     if (intent == DRAFT_REDO && history->undoable == history->count) {
         return FAIL(fault, FAULT_NOTHING_TO_REDO,
@@ -116,23 +119,82 @@ static uint32_t push_step(history *history) {
     return history_slot(history, history->count - 1);
 }
 
+/* Whether a step's entry is for an item that the step both added and deleted. */
+static bool came_and_went(const item_entry *entry, const item_table *items) {
+    return entry->absent && item_table_find(items, entry->item.kind, entry->item.name) == NULL;
+}
+
+/* Whether the gesture's step is already right for the edits, as it is all through a drag. */
+static bool step_covers_edits(const item_table *step, const session_draft *draft) {
+    for (uint32_t i = 0; i < draft->replaced.count; i++) {
+        const item *edited = &draft->replaced.entries[i]->item;
+        const item_entry *kept = item_table_find(step, edited->kind, edited->name);
+        if (kept == NULL || came_and_went(kept, &draft->content.items)) {
+            return false;
+        }
+    }
+    return true;
+}
+
+static bool extend_gesture(const session_draft *draft, session_change *change) {
+    uint32_t slot = slot_to_travel(&change->head.history, DRAFT_UNDO);
+    if (step_covers_edits(&draft->content.steps[slot], draft)) {
+        return true;
+    }
+    /* The versions from before the gesture go in first, and so are the ones that stay. */
+    item_table *step = &change->step;
+    change->slot = slot;
+    if (!item_table_fill_from(step, &draft->content.steps[slot]) ||
+        !item_table_fill_from(step, &draft->replaced)) {
+        return false;
+    }
+    /* Otherwise a gesture that adds and deletes ever new names would grow without limit. */
+    for (uint32_t i = 0; i < draft->replaced.count; i++) {
+        const item *edited = &draft->replaced.entries[i]->item;
+        if (came_and_went(item_table_find(step, edited->kind, edited->name), change->items)) {
+            item_entry_free(item_table_take(step, edited->kind, edited->name));
+        }
+    }
+    return true;
+}
+
+/* Keeps the newest step, and as many before it as fit the session's limit. */
+static void drop_oldest_steps(const session_content *content, session_change *change) {
+    history *history = &change->head.history;
+    size_t limit = session_total_bytes_limit();
+    size_t bytes = item_table_item_bytes(change->items);
+    uint32_t kept = 0;
+    for (; kept < history->count; kept++) {
+        uint32_t slot = history_slot(history, history->count - 1 - kept);
+        const item_table *step = slot == change->slot ? &change->step : &content->steps[slot];
+        bytes += item_table_item_bytes(step);
+        if (kept > 0 && bytes > limit) {
+            break;
+        }
+    }
+    history->first_slot = history_slot(history, history->count - kept);
+    history->count = kept;
+    history->undoable = kept;
+}
+
 static bool plan_step(const session_draft *draft, const char *gesture, session_change *change) {
     history *history = &change->head.history;
     if (draft->intent != DRAFT_EDIT) {
         change->slot = slot_to_travel(history, draft->intent);
         history->undoable += draft->intent == DRAFT_UNDO ? -1 : 1;
         history->gesture[0] = '\0';
-    } else if (gesture[0] != '\0' && strcmp(gesture, history->gesture) == 0) {
-        /* The versions from before the gesture go in first, and so are the ones that stay. */
-        change->slot = slot_to_travel(history, DRAFT_UNDO);
-        if (!item_table_fill_from(&change->step, &draft->content.steps[change->slot])) {
-            return false;
-        }
+        return item_table_fill_from(&change->step, &draft->replaced);
+    }
+    bool planned = false;
+    if (gesture[0] != '\0' && strcmp(gesture, history->gesture) == 0) {
+        planned = extend_gesture(draft, change);
     } else {
         change->slot = push_step(history);
         snprintf(history->gesture, sizeof history->gesture, "%s", gesture);
+        planned = item_table_fill_from(&change->step, &draft->replaced);
     }
-    return item_table_fill_from(&change->step, &draft->replaced);
+    drop_oldest_steps(&draft->content, change);
+    return planned;
 }
 
 /* Counts the entries whose kind holds a mesh. */
@@ -215,6 +277,7 @@ bool draft_plan(const session_draft *draft, const char *gesture, session_change 
                 fault *fault) {
     *change = (session_change){
         .head = draft->content.head,
+        .history_before = draft->content.head.history,
         .items = &draft->content.items,
         .replaced = &draft->replaced,
         .slot = NO_SLOT,

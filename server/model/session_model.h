@@ -58,6 +58,7 @@ typedef struct mesh_ids {
 /* What leads to the next revision. */
 typedef struct session_change {
     session_head head;
+    history history_before;
     const item_table *items;    /* all of them, as they are now */
     const item_table *replaced; /* the earlier versions of those that changed */
     uint32_t slot;              /* where `step` goes, or NO_SLOT */
@@ -68,6 +69,12 @@ typedef struct session_change {
 
 static inline bool change_keeps_step(const session_change *change, uint32_t slot) {
     return slot != change->slot && history_uses_slot(&change->head.history, slot);
+}
+
+/* Whether the slot loses its step, and gets no other. */
+static inline bool change_drops_step(const session_change *change, uint32_t slot) {
+    return history_uses_slot(&change->history_before, slot) &&
+           !history_uses_slot(&change->head.history, slot);
 }
 
 #endif

@@ -1,5 +1,7 @@
 #include "model/session_rules.h"
 
+#include "model/session_limits.h"
+
 #include <selvage/text.h>
 
 #include <stdio.h>
@@ -54,9 +56,27 @@ static bool require_unused(const item_table *items, const item *used, const char
                 user->name, item_kind_describe(used->kind)->noun, used->name, user_noun);
 }
 
+/* A session that is already above the limit may still change in any way that does not grow it. */
+static bool require_room(const item_table *items, const item_entry *old, const item *item,
+                         fault *fault) {
+    size_t removed = old != NULL ? item_bytes(&old->item) : 0;
+    size_t added = item_bytes(item);
+    size_t limit = session_item_bytes_limit();
+    if (added <= removed || item_table_item_bytes(items) - removed + added <= limit) {
+        return true;
+    }
+    return FAIL(fault, FAULT_TOO_LARGE,
+                "the %s \"%s\" would take the session above its limit of %zu bytes; delete "
+                "something, or start another session",
+                item_kind_describe(item->kind)->noun, item->name, limit);
+}
+
 bool rules_allow_put(const item_table *items, const item *item, fault *fault) {
     const item_kind_info *kind = item_kind_describe(item->kind);
     const item_entry *old = item_table_find(items, item->kind, item->name);
+    if (!require_room(items, old, item, fault)) {
+        return false;
+    }
     if (old == NULL) {
         return items->kind_counts[item->kind] < kind->limit ||
                FAIL(fault, FAULT_TOO_LARGE,

@@ -11,8 +11,9 @@
 bool name_is_valid(const char *name);
 
 /* Whether `item` may be added, or may replace the item of its kind and name. FAULT_TOO_LARGE when
- * it would exceed the limit for its kind; FAULT_IN_USE when it would change the mesh of an item
- * that another refers to. The caller has already looked up the items that `item` refers to. */
+ * it would exceed the limit for its kind, or grow the items beyond their limit in bytes;
+ * FAULT_IN_USE when it would change the mesh of an item that another refers to. The caller has
+ * already looked up the items that `item` refers to. */
 bool rules_allow_put(const item_table *items, const item *item, fault *fault);
 
 /* FAULT_IN_USE when another item refers to `item`. */

@@ -2,6 +2,7 @@
 
 #include "base/clock.h"
 #include "model/session_draft.h"
+#include "model/session_limits.h"
 #include "model/session_rules.h"
 #include "state/state_internal.h"
 #include "store/tables/stored_sessions.h"
@@ -9,7 +10,7 @@
 #include <stdio.h>
 
 enum {
-    SESSION_CACHE_BYTES = 128 * 1024 * 1024,
+    SHORT_STEP_BYTES = 1 << 20, /* a larger undo step is stored by a long worker */
     SECRET_DIGITS = SESSION_TOKEN_SIZE - SESSION_ID_SIZE - 1,
 };
 
@@ -35,7 +36,8 @@ static void clear_value(void *value) {
 
 cache *session_cache_create(int64_t trust_us, fault *fault) {
     return cache_create(
-        (cache_options){SESSION_CACHE_BYTES, trust_us, sizeof(cached_session), clear_value}, fault);
+        (cache_options){session_cache_bytes_limit(), trust_us, sizeof(cached_session), clear_value},
+        fault);
 }
 
 static const session_summary *stored_summary(const cached_session *cached) {
@@ -256,8 +258,10 @@ static bool store_edits(session *session, task *task, const char *gesture) {
     session_change change;
     bool stored = draft_plan(&cached->draft, gesture, &change, &task->fault);
     change.head.summary = session_summarize(session);
+    pace needed = change.step.bytes > SHORT_STEP_BYTES ? PACE_LONG : PACE_SHORT;
     stored =
-        stored && random_integer(&change.head.summary.stamp, &task->fault) &&
+        stored && task_require_pace(task, needed) &&
+        random_integer(&change.head.summary.stamp, &task->fault) &&
         stored_session_save(cached->state->store, task, &change, stored_summary(cached)->stamp);
     if (stored) {
         draft_accept(&cached->draft, &change);

@@ -80,3 +80,12 @@ test("an abort ends a drag", async (t) => {
   await assert.rejects(drag.end(), (error) => error.cause === controller.signal.reason);
   assert.deepEqual(edgeIds(await session.getList("hem")), [0]);
 });
+
+test("expand none leaves edges and points out of a drag and a put", async (t) => {
+  const { session } = await startSession(t);
+  const drag = session.drag("hem", { expand: "none" });
+  drag.add({ edge: 0 });
+  const { list } = await drag.end();
+  assert.deepEqual([list.count, list.edges, list.points], [1, undefined, undefined]);
+  assert.deepEqual(await session.putList("hem", { edges: [0] }, { expand: "none" }), list);
+});

@@ -167,3 +167,19 @@ test_copy_reverse_and_delete() {
     request POST "$LIST/reverse"
     refused 404 not_found
 }
+
+test_expand_none_leaves_out_edges_and_points() {
+    local list='{panel:"main", loop:0, first_edge:0, count:2, reversed:false, start_t:0, end_t:1,
+        closed:false, length:2}'
+    grid_session
+    post "$LIST/gather?expand=none" '{"picks":[{"edge":0},{"edge":1}]}'
+    expect 200 .list "$list"
+    put "$LIST?expand=none" '{"edges":[0,1]}'
+    expect 200 . "$list"
+    put "$LIST?expand=nothing" '{"edges":[5]}'
+    invalid
+    post "$LIST/gather?expand=nothing" '{"edge":2}'
+    invalid
+    get "$LIST"
+    edges_are '[0,1]'
+}

@@ -143,3 +143,17 @@ test_seams_survive_a_kill() {
     request POST "$SESSION/undo"
     expect 200 .seams '{}'
 }
+
+test_an_overlap_is_found_across_the_start_of_a_loop() {
+    local overlaps='any(.warnings[]; .code == "overlap")'
+    grid_session
+    put_list around '{"edges":[13,0,1],"reverse":true}'
+    for edge in 2 5 7 13; do put_list "e$edge" "{\"edges\":[$edge]}"; done
+    put "$SESSION/seams/first" '{"a":"around","b":"e5"}'
+    put "$SESSION/seams/second" '{"a":"e2","b":"e7"}'
+    expect 200 "$overlaps" false
+    put "$SESSION/seams/second" '{"a":"e13","b":"e7"}'
+    expect 200 "$overlaps" true
+    get "$SESSION/seams/first"
+    expect 200 "$overlaps" true
+}

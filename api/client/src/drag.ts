@@ -7,11 +7,11 @@ const MAX_PICKS_PER_REQUEST = 1000;
 /** Members that every pick gets unless it has its own. `fill` is true unless set. */
 type PickDefaults = Omit<GatherPicks, "picks">;
 
-export interface DragOptions extends PickDefaults, CallOptions {
+export interface DragOptions<Result = GatherResult> extends PickDefaults, CallOptions {
   /** Joins the drag to other changes in one undo step. Default: a new gesture. */
   gesture?: string | undefined;
   /** Gets each answer, in order: the list and the cursor to draw. */
-  onUpdate?: ((result: GatherResult) => void) | undefined;
+  onUpdate?: ((result: Result) => void) | undefined;
   /** Hears of a failure at once; `end` throws it too. */
   onError?: ((error: DragError) => void) | undefined;
 }
@@ -32,20 +32,20 @@ export class DragError extends Error {
  * Gathers picks in order with one request in flight; those that wait go together in the next.
  * After a failure nothing more is sent, since later picks build on earlier ones.
  */
-export class Drag {
+export class Drag<Result = GatherResult> {
   readonly gesture: string;
-  readonly #gather: (body: GatherPicks) => Promise<GatherResult>;
-  readonly #options: DragOptions;
+  readonly #gather: (body: GatherPicks) => Promise<Result>;
+  readonly #options: DragOptions<Result>;
   readonly #unanswered: GatherPick[] = [];
   #sending: Promise<void> | undefined;
-  #last: GatherResult | undefined;
+  #last: Result | undefined;
   #error: DragError | undefined;
   #ended = false;
 
   constructor(
-    gather: (body: GatherPicks) => Promise<GatherResult>,
+    gather: (body: GatherPicks) => Promise<Result>,
     gesture: string,
-    options: DragOptions,
+    options: DragOptions<Result>,
   ) {
     this.#gather = gather;
     this.gesture = gesture;
@@ -64,7 +64,7 @@ export class Drag {
   }
 
   /** Waits for every pick. Gives the last answer, if there was a pick, or throws a DragError. */
-  async end(): Promise<GatherResult | undefined> {
+  async end(): Promise<Result | undefined> {
     this.#ended = true;
     await this.#sending;
     if (this.#error) {

@@ -382,7 +382,7 @@ export interface paths {
         put?: never;
         /**
          * Undo a change
-         * @description History keeps the last 100 changes. The revision rises.
+         * @description History keeps up to the last 100 changes. The revision rises.
          */
         post: operations["undo"];
         delete?: never;
@@ -955,7 +955,7 @@ export interface components {
             /** @description In world space; one more than `edges`. */
             points: components["schemas"]["Vector"][];
         };
-        /** @description A list within a session: it has `edges` and `points` only with `expand=lists`. */
+        /** @description A list that may lack `edges` and `points`, as the request's `expand` decides. */
         SessionList: {
             panel: components["schemas"]["Name"];
             loop: number;
@@ -1214,6 +1214,19 @@ export interface components {
             cursor: components["schemas"]["Cursor"] | null;
             /** @description Null while the list does not exist. */
             list: components["schemas"]["EdgeList"] | null;
+            revision: components["schemas"]["Revision"];
+        };
+        /** @description A gather's answer with `expand=none`. */
+        CompactGatherResult: {
+            /** @description Whether the list grew. */
+            added: boolean;
+            outcome: components["schemas"]["GatherOutcome"];
+            /** @description With `picks`: one for each. */
+            outcomes?: components["schemas"]["GatherOutcome"][];
+            /** @description Null for a pick by edge id. */
+            cursor: components["schemas"]["Cursor"] | null;
+            /** @description Null while the list does not exist. */
+            list: components["schemas"]["SessionList"] | null;
             revision: components["schemas"]["Revision"];
         };
         Health: {
@@ -1576,6 +1589,8 @@ export interface components {
         After: string;
         /** @description Give each list its `edges` and `points`. */
         Expand: "lists";
+        /** @description `none` leaves the list's `edges` and `points` out of the answer. Default: `lists`. */
+        ExpandList: "lists" | "none";
         /**
          * @description Consecutive changes with the same string are one undo step.
          * @example drag-17
@@ -1672,6 +1687,7 @@ export type GatherPicks = components['schemas']['GatherPicks'];
 export type GatherRequest = components['schemas']['GatherRequest'];
 export type GatherOutcome = components['schemas']['GatherOutcome'];
 export type GatherResult = components['schemas']['GatherResult'];
+export type CompactGatherResult = components['schemas']['CompactGatherResult'];
 export type Health = components['schemas']['Health'];
 export type SeamSideInput = components['schemas']['SeamSideInput'];
 export type SeamInput = components['schemas']['SeamInput'];
@@ -1707,6 +1723,7 @@ export type ParameterSeamName = components['parameters']['SeamName'];
 export type ParameterLimit = components['parameters']['Limit'];
 export type ParameterAfter = components['parameters']['After'];
 export type ParameterExpand = components['parameters']['Expand'];
+export type ParameterExpandList = components['parameters']['ExpandList'];
 export type ParameterGesture = components['parameters']['Gesture'];
 export type ParameterIfMatch = components['parameters']['IfMatch'];
 export type ParameterMeshIfMatch = components['parameters']['MeshIfMatch'];
@@ -3226,6 +3243,8 @@ export interface operations {
                  * @example drag-17
                  */
                 gesture?: components["parameters"]["Gesture"];
+                /** @description `none` leaves the list's `edges` and `points` out of the answer. Default: `lists`. */
+                expand?: components["parameters"]["ExpandList"];
             };
             header?: {
                 /** @description With `*`, act only if the item does not exist yet. */
@@ -3260,7 +3279,7 @@ export interface operations {
                     [name: string]: unknown;
                 };
                 content: {
-                    "application/json": components["schemas"]["EdgeList"];
+                    "application/json": components["schemas"]["EdgeList"] | components["schemas"]["SessionList"];
                 };
             };
             400: components["responses"]["BadRequest"];
@@ -3327,6 +3346,8 @@ export interface operations {
                  * @example drag-17
                  */
                 gesture?: components["parameters"]["Gesture"];
+                /** @description `none` leaves the list's `edges` and `points` out of the answer. Default: `lists`. */
+                expand?: components["parameters"]["ExpandList"];
             };
             header?: {
                 /**
@@ -3448,7 +3469,7 @@ export interface operations {
                      *       "revision": 2
                      *     }
                      */
-                    "application/json": components["schemas"]["GatherResult"];
+                    "application/json": components["schemas"]["GatherResult"] | components["schemas"]["CompactGatherResult"];
                 };
             };
             400: components["responses"]["BadRequest"];

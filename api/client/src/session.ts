@@ -1,6 +1,7 @@
 import { Drag, type DragOptions } from "./drag.js";
 import { Hover, type HoverOptions } from "./hover.js";
 import type {
+  CompactGatherResult,
   Cursor,
   EdgeList,
   GatherRequest,
@@ -12,6 +13,7 @@ import type {
   Seam,
   SeamInput,
   Session,
+  SessionList,
   SewRequest,
   SewResult,
 } from "./schema.js";
@@ -28,6 +30,13 @@ interface StateOptions extends CallOptions {
   /** Gives each list its `edges` and `points`. */
   expand?: "lists" | undefined;
 }
+
+interface Compact {
+  /** Leaves the list's `edges` and `points` out of the answer, which then has a fixed size. */
+  expand: "none";
+}
+
+type ListOptions = ChangeOptions & Partial<Compact>;
 
 type HistoryOptions = StateOptions & Pick<ChangeOptions, "ifRevision">;
 
@@ -91,15 +100,33 @@ export class SessionHandle {
   }
 
   /** Adds the picked edge to a list, which the first pick starts. */
-  gather(list: string, body: GatherRequest, options: ChangeOptions = {}): Promise<GatherResult> {
-    return dataOf(this.#api.POST(`${LIST}/gather`, { ...this.#change(list, options), body }));
+  gather(
+    list: string,
+    body: GatherRequest,
+    options: ChangeOptions & Compact,
+  ): Promise<CompactGatherResult>;
+  gather(list: string, body: GatherRequest, options?: ChangeOptions): Promise<GatherResult>;
+  gather(
+    list: string,
+    body: GatherRequest,
+    options: ListOptions = {},
+  ): Promise<CompactGatherResult> {
+    return dataOf(this.#api.POST(`${LIST}/gather`, { ...this.#changeList(list, options), body }));
   }
 
   /** Gathers along a moving pointer, as one undo step. */
-  drag(list: string, options: DragOptions = {}): Drag {
+  drag(
+    list: string,
+    options: DragOptions<CompactGatherResult> & Compact,
+  ): Drag<CompactGatherResult>;
+  drag(list: string, options?: DragOptions): Drag;
+  drag(
+    list: string,
+    options: DragOptions & Partial<Compact> = {},
+  ): Drag<CompactGatherResult> | Drag {
     const gesture = options.gesture ?? newGesture();
-    const { signal } = options;
-    return new Drag((body) => this.gather(list, body, { gesture, signal }), gesture, options);
+    const change = { gesture, signal: options.signal, expand: options.expand };
+    return new Drag((body) => this.gather(list, body, change), gesture, options);
   }
 
   getList(name: string, options: CallOptions = {}): Promise<EdgeList> {
@@ -107,8 +134,10 @@ export class SessionHandle {
   }
 
   /** Sets a whole list: a side, a loop, a stretch between two places, or given edges. */
-  putList(name: string, body: ListInput, options: ChangeOptions = {}): Promise<EdgeList> {
-    return dataOf(this.#api.PUT(LIST, { ...this.#change(name, options), body }));
+  putList(name: string, body: ListInput, options: ChangeOptions & Compact): Promise<SessionList>;
+  putList(name: string, body: ListInput, options?: ChangeOptions): Promise<EdgeList>;
+  putList(name: string, body: ListInput, options: ListOptions = {}): Promise<SessionList> {
+    return dataOf(this.#api.PUT(LIST, { ...this.#changeList(name, options), body }));
   }
 
   reverseList(name: string, options: ChangeOptions = {}): Promise<EdgeList> {
@@ -150,6 +179,11 @@ export class SessionHandle {
   #change(name: string, { gesture, ifRevision, signal }: ChangeOptions) {
     const params = { path: { id: this.id, name }, query: { gesture }, header: ifMatch(ifRevision) };
     return { params, signal };
+  }
+
+  #changeList(name: string, options: ListOptions) {
+    const { params, signal } = this.#change(name, options);
+    return { params: { ...params, query: { ...params.query, expand: options.expand } }, signal };
   }
 }
 

@@ -110,12 +110,24 @@ static double covered_length(const sv_panel *panel, const sv_edge_list *list, ui
     return (to - from) * world_distance(&panel->transform, vertices[edge.v1], vertices[edge.v2]);
 }
 
+/* Only the two end edges can be trimmed. Stepping through the others saves a division for each. */
 double sv_edge_list_length(const sv_panel *panel, const sv_edge_list *list) {
-    double length = 0;
-    for (uint32_t index = 0; index < list->count; index++) {
-        length += covered_length(panel, list, index);
+    if (list->count == 0) {
+        return 0;
     }
-    return length;
+    const sv_loop *loop = &panel->mesh->analysis.loops[list->loop];
+    const sv_edge *edges = &panel->mesh->analysis.edges[loop->first_edge];
+    const sv_vec3 *vertices = panel->mesh->data.vertices;
+    uint32_t step = list->reversed ? loop->edge_count - 1 : 1;
+    uint32_t offset = list->first_edge - loop->first_edge;
+    double length = covered_length(panel, list, 0);
+    for (uint32_t index = 1; index + 1 < list->count; index++) {
+        offset += step;
+        offset -= offset >= loop->edge_count ? loop->edge_count : 0;
+        sv_edge edge = edges[offset];
+        length += world_distance(&panel->transform, vertices[edge.v1], vertices[edge.v2]);
+    }
+    return list->count > 1 ? length + covered_length(panel, list, list->count - 1) : length;
 }
 
 bool sv_edge_list_is_shorter(const sv_panel *panel, const sv_edge_list *a, const sv_edge_list *b) {

@@ -1,13 +1,15 @@
 #include "handlers/sessions/garment.h"
 
 #include "handlers/sessions/panels.h"
+#include "handlers/sessions/seam_neighbours.h"
 
 static const char *copy_name(call *call, const item *item) {
     char *copy = call_allocate(call, 1, NAME_SIZE);
     return copy != NULL ? memcpy(copy, item->name, NAME_SIZE) : NULL;
 }
 
-static bool copy_panels(call *call, sv_garment *garment) {
+/* `used` is NULL for all panels. */
+static bool copy_panels(call *call, const bool *used, sv_garment *garment) {
     uint32_t count = session_count(call->session, ITEM_PANEL);
     sv_panel *panels = call_allocate(call, count, sizeof *panels);
     const char **names = call_allocate(call, count, sizeof *names);
@@ -15,11 +17,15 @@ static bool copy_panels(call *call, sv_garment *garment) {
         return false;
     }
     for (uint32_t i = 0; i < count && call_ok(call); i++) {
-        const item *panel = session_item_at(call->session, ITEM_PANEL, i);
-        place_panel(call, panel, &panels[i]);
-        names[i] = copy_name(call, panel);
+        if (used == NULL || used[i]) {
+            const item *panel = session_item_at(call->session, ITEM_PANEL, i);
+            place_panel(call, panel, &panels[i]);
+            names[i] = copy_name(call, panel);
+        }
     }
-    *garment = (sv_garment){.panels = panels, .panel_names = names, .panel_count = count};
+    garment->panels = panels;
+    garment->panel_names = names;
+    garment->panel_count = count;
     return call_ok(call);
 }
 
@@ -39,13 +45,13 @@ static sv_seam_side copy_side(call *call, const seam_side *side) {
     return (sv_seam_side){lists, side->count};
 }
 
-bool garment_from_session(call *call, const bool *chosen, sv_garment *garment) {
+static bool copy_seams(call *call, const bool *chosen, sv_garment *garment) {
     uint32_t count = session_count(call->session, ITEM_SEAM);
     sv_seam *seams = call_allocate(call, count, sizeof *seams);
-    if (seams == NULL || !copy_panels(call, garment)) {
+    if (seams == NULL) {
         return false;
     }
-    garment->seams = seams;
+    *garment = (sv_garment){.seams = seams};
     uint64_t list_count = 0;
     for (uint32_t i = 0; i < count && call_expect_work(call, list_count); i++) {
         if (chosen != NULL && !chosen[i]) {
@@ -61,4 +67,31 @@ bool garment_from_session(call *call, const bool *chosen, sv_garment *garment) {
         list_count += seam->a.list_count + seam->b.list_count;
     }
     return call_ok(call);
+}
+
+bool garment_from_session(call *call, const bool *chosen, sv_garment *garment) {
+    return copy_seams(call, chosen, garment) && copy_panels(call, NULL, garment);
+}
+
+static void mark_panels(sv_seam_side side, bool *used) {
+    for (uint32_t i = 0; i < side.list_count; i++) {
+        used[side.lists[i].panel] = true;
+    }
+}
+
+bool garment_around_seam(call *call, const item *seam, sv_garment *garment, uint32_t *index) {
+    const bool *chosen = find_seam_neighbours(call, seam);
+    bool *used = call_allocate(call, session_count(call->session, ITEM_PANEL), sizeof *used);
+    if (chosen == NULL || used == NULL || !copy_seams(call, chosen, garment)) {
+        return false;
+    }
+    *index = 0;
+    for (uint32_t i = 0; i < garment->seam_count; i++) {
+        mark_panels(garment->seams[i].a, used);
+        mark_panels(garment->seams[i].b, used);
+        if (strcmp(garment->seams[i].name, seam->name) == 0) {
+            *index = i;
+        }
+    }
+    return copy_panels(call, used, garment);
 }

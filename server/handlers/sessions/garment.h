@@ -10,4 +10,8 @@
  * is copied, so the garment lasts as long as the call, even once the session is closed. */
 bool garment_from_session(call *call, const bool *chosen, sv_garment *garment);
 
+/* The same for `seam` and the seams that share a boundary edge with it. Only their panels are
+ * placed, and the others have no mesh. `index` is where `seam` is among the garment's seams. */
+bool garment_around_seam(call *call, const item *seam, sv_garment *garment, uint32_t *index);
+
 #endif

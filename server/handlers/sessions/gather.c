@@ -87,6 +87,7 @@ static void apply_picks(call *call, gathering *work) {
 
 static bool write_result(call *call, const gathering *work) {
     buffer *out = call->out;
+    bool expand = query_expands_list(call);
     json_write_bool(out, "added", work->added);
     json_write_string(out, "outcome", work->outcome);
     if (work->has_cursor) {
@@ -97,9 +98,9 @@ static bool write_result(call *call, const gathering *work) {
     json_write_integer(out, "revision", (int64_t)session_summarize(call->session).revision);
     if (work->list.list.run.count == 0) {
         json_write_null(out, "list");
-        return true;
+        return call_ok(call);
     }
-    return write_list(call, "list", &work->list.list, true);
+    return write_list(call, "list", &work->list.list, expand);
 }
 
 bool handle_gather(call *call) {

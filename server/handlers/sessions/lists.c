@@ -1,10 +1,15 @@
 #include "handlers/sessions/lists.h"
 
 #include "handlers/call/call_session.h"
+#include "handlers/call/query.h"
 #include "handlers/handlers.h"
 #include "handlers/meshes/mesh_json.h"
 #include "handlers/sessions/list_forms.h"
 #include "handlers/sessions/panels.h"
+
+enum {
+    EDGES_MEASURED_PER_EDGE_WRITTEN = 16
+};
 
 bool place_list_panel(call *call, const list_item *list, sv_panel *placed) {
     const item *panel = session_find(call->session, ITEM_PANEL, list->panel);
@@ -44,10 +49,19 @@ static void write_edges_and_points(buffer *out, const sv_panel *panel, const sv_
     json_end_array(out);
 }
 
+bool query_expands_list(call *call) {
+    return query_keyword(call, "expand", KEYWORDS("lists", "none")) == 0;
+}
+
+static uint64_t list_work(uint64_t edges, bool expand) {
+    return expand ? edges : edges / EDGES_MEASURED_PER_EDGE_WRITTEN;
+}
+
 bool write_list(call *call, const char *name, const list_item *list, bool expand) {
     const sv_edge_list *run = &list->run;
     sv_panel panel;
-    if (!place_list_panel(call, list, &panel) || !call_expect_work(call, run->count)) {
+    if (!place_list_panel(call, list, &panel) ||
+        !call_expect_work(call, list_work(run->count, expand))) {
         return false;
     }
     buffer *out = call->out;
@@ -68,18 +82,19 @@ bool write_list(call *call, const char *name, const list_item *list, bool expand
     return true;
 }
 
-static bool answer_with_list(call *call) {
+static bool answer_with_list(call *call, bool expand) {
     const item *list = find_path_item(call, ITEM_LIST);
-    return list != NULL && write_list(call, NULL, &list->list, true);
+    return list != NULL && write_list(call, NULL, &list->list, expand);
 }
 
 bool handle_list_get(call *call) {
-    return call_open_session(call, SESSION_READ) != NULL && answer_with_list(call);
+    return call_open_session(call, SESSION_READ) != NULL && answer_with_list(call, true);
 }
 
 bool handle_list_put(call *call) {
     return call_open_session(call, SESSION_CHANGE) != NULL &&
-           put_list(call, call->name, &call->body) && answer_with_list(call);
+           put_list(call, call->name, &call->body) &&
+           answer_with_list(call, query_expands_list(call));
 }
 
 bool handle_list_delete(call *call) {
@@ -99,5 +114,5 @@ bool handle_list_reverse(call *call) {
     }
     item turned = *list;
     turned.list.run = sv_edge_list_reverse(panel.mesh, &list->list.run);
-    return session_put(call->session, call->task, &turned) && answer_with_list(call);
+    return session_put(call->session, call->task, &turned) && answer_with_list(call, true);
 }

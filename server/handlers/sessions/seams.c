@@ -147,10 +147,10 @@ static uint64_t count_edges(sv_seam_side side) {
 /* Writes what follows from a seam, as members: its lengths, stitches, pairs and warnings. */
 static bool write_stitching(call *call, const item *seam) {
     sv_garment garment;
-    if (!garment_from_session(call, NULL, &garment)) {
+    uint32_t index = 0;
+    if (!garment_around_seam(call, seam, &garment, &index)) {
         return false;
     }
-    uint32_t index = session_index_of(call->session, seam);
     const sv_seam *own = &garment.seams[index];
     uint32_t *overlaps = call_allocate(call, garment.seam_count, sizeof *overlaps);
     if (overlaps == NULL || !call_expect_work(call, count_edges(own->a) + count_edges(own->b))) {

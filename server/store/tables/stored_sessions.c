@@ -250,14 +250,18 @@ static bool put_row(saving *saving, int kind, const char *name) {
     return transaction_run(saving->transaction, &put);
 }
 
+static bool delete_row(saving *saving, int kind, const char *name) {
+    statement remove = {
+        .sql = "DELETE FROM session_rows WHERE session = $1 AND kind = $2 AND name = $3",
+        .values = {saving->id, sql_integer(kind), sql_text(name)},
+    };
+    return transaction_run(saving->transaction, &remove);
+}
+
 static bool save_item(saving *saving, item_kind kind, const char *name) {
     const item_entry *entry = item_table_find(saving->change->items, kind, name);
     if (entry == NULL) {
-        statement remove = {
-            .sql = "DELETE FROM session_rows WHERE session = $1 AND kind = $2 AND name = $3",
-            .values = {saving->id, sql_integer(kind), sql_text(name)},
-        };
-        return transaction_run(saving->transaction, &remove);
+        return delete_row(saving, (int)kind, name);
     }
     row_begin(&saving->row);
     item_entry_encode(entry, &saving->row);
@@ -288,6 +292,20 @@ static bool save_step(saving *saving) {
     char name[16];
     snprintf(name, sizeof name, STEP_ROW_NAME, (unsigned)change->slot);
     return put_row(saving, STEP_ROW_KIND, name);
+}
+
+static bool delete_dropped_steps(saving *saving) {
+    for (uint32_t slot = 0; slot < HISTORY_SLOTS; slot++) {
+        if (!change_drops_step(saving->change, slot)) {
+            continue;
+        }
+        char name[16];
+        snprintf(name, sizeof name, STEP_ROW_NAME, (unsigned)slot);
+        if (!delete_row(saving, STEP_ROW_KIND, name)) {
+            return false;
+        }
+    }
+    return true;
 }
 
 /* The hold may be there already, for an undo step that was lost. */
@@ -340,6 +358,7 @@ bool stored_session_save(store *store, task *task, const session_change *change,
         return false;
     }
     bool saved = save_head(&saving, previous_stamp) && save_items(&saving) && save_step(&saving) &&
+                 delete_dropped_steps(&saving) &&
                  for_difference(&saving, &change->held_after, &change->held_before, take_hold) &&
                  for_difference(&saving, &change->held_before, &change->held_after, drop_hold);
     buffer_free(&saving.row);
