@@ -57,3 +57,11 @@ test_a_session_above_the_limit_opens_whole_and_may_shrink() {
     get "$SESSION"
     expect 200 '.seams | length' 8
 }
+
+test_a_dropped_step_leaves_the_store() {
+    needs_own_store
+    start_daemon --budget-bytes 2M
+    session_with_a_long_name
+    for round in 1 2 3; do fill_session "$round"; done
+    same "$(sql 'SELECT name FROM session_rows WHERE kind = 100')" 02
+}
