@@ -1,6 +1,7 @@
 #include "http/exchange.h"
 
 #include "http/framing.h"
+#include "http/lanes.h"
 #include "http/reply.h"
 #include "memory/budget.h"
 #include "routing/report.h"
@@ -14,6 +15,9 @@
 #define MAX_DRAINED_BYTES (UINT64_C(1) << 30)
 
 #define BYTES_BETWEEN_YIELDS (128U << 10)
+
+/* A week. The watchdog enforces the real timeout. */
+#define UNREACHED_TIMEOUT_SECONDS (7U * 24 * 60 * 60)
 
 typedef enum stage {
     STAGE_HEADERS,
@@ -37,6 +41,7 @@ typedef struct exchange {
     uint64_t drained_bytes;
     pace pace;
     job job;
+    bool client_has_left;
     response response;
     reply reply;
     report report;
@@ -254,6 +259,16 @@ static enum MHD_Result take_piece(exchange *exchange, const char *piece, size_t 
 
 /* Working */
 
+/* An I/O thread's work is too brief to be worth a system call. */
+static bool is_abandoned(void *context) {
+    exchange *exchange = context;
+    if (exchange->pace == PACE_INSTANT) {
+        return false;
+    }
+    exchange->client_has_left = exchange->client_has_left || watch_client_has_left(exchange->watch);
+    return exchange->client_has_left || atomic_load(&exchange->traffic->closed);
+}
+
 /* Returns false when the request must move to a slower kind of thread, which `pace` then names. */
 static bool dispatch(exchange *exchange) {
     const router *router = exchange->traffic->router;
@@ -276,9 +291,19 @@ static bool dispatch(exchange *exchange) {
     return true;
 }
 
+/* libmicrohttpd 0.9.75 reads from a resumed connection before it asks for the answer, and closes it
+ * if the client has finished sending. It asks first if the connection has a timeout of its own. */
+static void keep_open_for_answer(exchange *exchange) {
+    if (watch_client_has_stopped_sending(exchange->watch)) {
+        MHD_set_connection_option(exchange->connection, MHD_CONNECTION_OPTION_TIMEOUT,
+                                  UNREACHED_TIMEOUT_SECONDS);
+    }
+}
+
 /* The I/O thread may free the exchange as soon as it is resumed. */
 static void resume(exchange *exchange) {
     traffic *traffic = exchange->traffic;
+    keep_open_for_answer(exchange);
     MHD_resume_connection(exchange->connection);
     atomic_fetch_sub(&traffic->suspended, 1);
 }
@@ -286,15 +311,21 @@ static void resume(exchange *exchange) {
 static void join_lane(exchange *exchange) {
     const traffic *traffic = exchange->traffic;
     workers *lane = exchange->pace == PACE_LONG ? traffic->long_lane : traffic->short_lane;
-    if (!workers_submit(lane, &exchange->job)) {
-        refuse_for_full_queue(exchange);
-        resume(exchange);
+    if (exchange->stage == STAGE_JUDGING) {
+        lanes_assign_token_lookup(&exchange->job);
+    } else {
+        lanes_assign_request(&exchange->job, &exchange->request, exchange->pace);
+    }
+    job *refused = workers_submit(lane, &exchange->job);
+    if (refused != NULL) {
+        refuse_for_full_queue(refused->context);
+        resume(refused->context);
     }
 }
 
 static void run_on_worker(void *context) {
     exchange *exchange = context;
-    if (atomic_load(&exchange->traffic->closed)) {
+    if (is_abandoned(exchange)) {
         refuse_late_work(exchange);
     } else if (exchange->stage == STAGE_JUDGING) {
         judge(exchange);
@@ -325,6 +356,7 @@ static enum MHD_Result hand_to_worker(exchange *exchange) {
 static enum MHD_Result take_whole_request(exchange *exchange) {
     const buffer *body = &exchange->body;
     exchange->request.body = (sv_span){body->size > 0 ? body->bytes : "", body->size};
+    exchange->request.client = (client_probe){is_abandoned, exchange};
     exchange->pace = PACE_INSTANT;
     return dispatch(exchange) ? send_answer(exchange) : hand_to_worker(exchange);
 }
@@ -339,7 +371,7 @@ enum MHD_Result exchange_advance(void *context, struct MHD_Connection *connectio
     (void)path;
     (void)version;
     exchange *exchange = *slot;
-    if (exchange == NULL) {
+    if (exchange == NULL || exchange->client_has_left) {
         return MHD_NO;
     }
     if (exchange->stage == STAGE_HEADERS) {

@@ -21,7 +21,7 @@ typedef struct traffic {
     atomic_uint in_flight; /* begun, and not yet sent in full */
     atomic_uint suspended; /* with a worker, or queued for one */
     atomic_bool draining;  /* each answer closes its connection */
-    atomic_bool closed;    /* no more work starts on a worker, and nothing more is suspended */
+    atomic_bool closed;    /* work on a worker is cancelled, and nothing more is suspended */
 } traffic;
 
 int exchange_socket(struct MHD_Connection *connection);

@@ -3,6 +3,7 @@
 #include "base/clock.h"
 #include "base/json_writer.h"
 #include "http/exchange.h"
+#include "http/lanes.h"
 #include "memory/budget.h"
 #include "telemetry/log.h"
 #include "telemetry/metrics.h"
@@ -17,7 +18,6 @@ enum {
     /* A connection takes up to 64 KiB that the budget does not count. */
     BUDGET_BYTES_PER_CONNECTION = 512 << 10,
     SPARE_DESCRIPTORS = 128, /* for the store, the log and lingering sockets */
-    LONG_LANE_NICENESS = 5,
 
     /* These add up to less than the ten seconds that Docker waits before SIGKILL. */
     GRACE_MS = 8000,
@@ -57,18 +57,9 @@ static unsigned make_room_for_connections(unsigned threads) {
 }
 
 static bool start_lanes(traffic *traffic, http_options options) {
-    /* Short jobs mostly wait, so they get more threads than there are CPUs. */
-    traffic->short_lane = workers_start((workers_options){
-        .name = "short-worker",
-        .count = at_least(4, 2 * options.threads),
-        .max_queued = HTTP_MAX_SHORT_QUEUE,
-    });
-    traffic->long_lane = workers_start((workers_options){
-        .name = "long-worker",
-        .count = at_least(2, options.threads),
-        .niceness = LONG_LANE_NICENESS,
-        .max_queued = options.max_long_queue > 0 ? options.max_long_queue : HTTP_MAX_LONG_QUEUE,
-    });
+    unsigned long_queue = options.max_long_queue > 0 ? options.max_long_queue : HTTP_MAX_LONG_QUEUE;
+    traffic->short_lane = workers_start(short_lane_options(options.threads, HTTP_MAX_SHORT_QUEUE));
+    traffic->long_lane = workers_start(long_lane_options(options.threads, long_queue));
     return traffic->short_lane != NULL && traffic->long_lane != NULL;
 }
 

@@ -8,7 +8,8 @@
 
 typedef struct http_server http_server;
 
-/* The requests that may wait for each kind of worker. One more gets 503. */
+/* The requests that may wait for each kind of worker. Beyond that, one of the client with the
+ * most waiting gets 503. */
 enum {
     HTTP_MAX_SHORT_QUEUE = 4096,
     HTTP_MAX_LONG_QUEUE = 512,
@@ -40,7 +41,7 @@ http_load http_server_load(http_server *server);
 void http_server_write_metrics(void *server, buffer *out);
 
 /* Stops accepting, gives the requests in flight some seconds to finish, and frees the server.
- * A handler that is running is always waited for. */
+ * A handler that is still running then is cancelled, and waited for. */
 void http_server_stop(http_server *server);
 
 #endif

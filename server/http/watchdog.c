@@ -21,6 +21,7 @@ struct watch {
     uint64_t quota;
     _Atomic uint64_t progress; /* in bytes, where a step counts as a whole quota */
     atomic_bool paused;
+    bool has_sent_urgent_byte;
 
     /* Under the watchdog's lock. */
     uint64_t progress_at_start;
@@ -155,4 +156,30 @@ void watch_pause(watch *watch) {
     if (watch != NULL) {
         atomic_store(&watch->paused, true);
     }
+}
+
+static int poll_hang_up(int socket) {
+    struct pollfd probe = {.fd = socket, .events = POLLRDHUP};
+    return poll(&probe, 1, 0) > 0 ? probe.revents : 0;
+}
+
+bool watch_client_has_stopped_sending(const watch *watch) {
+    return watch == NULL || poll_hang_up(watch->socket) != 0;
+}
+
+/* A client that has closed and one that has only finished sending both send FIN. They differ only
+ * when data reaches them: the first resets the connection. A byte of urgent data serves as that
+ * test, because the second client's reads skip it. TCP skips only the latest urgent byte, so a
+ * connection gets just one. */
+bool watch_client_has_left(watch *watch) {
+    if (watch == NULL) {
+        return true;
+    }
+    int events = poll_hang_up(watch->socket);
+    if (events == POLLRDHUP && !watch->has_sent_urgent_byte) {
+        watch->has_sent_urgent_byte =
+            send(watch->socket, "\n", 1, MSG_OOB | MSG_DONTWAIT | MSG_NOSIGNAL) == 1;
+        events = poll_hang_up(watch->socket);
+    }
+    return (events & (POLLHUP | POLLERR)) != 0;
 }

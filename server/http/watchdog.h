@@ -37,4 +37,12 @@ void watch_note_step(watch *watch);
 /* The client is waiting for the daemon, so the time does not count. */
 void watch_pause(watch *watch);
 
+/* Whether the client has closed at least its sending side. */
+bool watch_client_has_stopped_sending(const watch *watch);
+
+/* Whether the client has closed the connection, and not just its sending side. Over a network, the
+ * answer turns true one round trip after the first call that follows the close. This is for the
+ * worker that has the request, while no answer is being sent. */
+bool watch_client_has_left(watch *watch);
+
 #endif

@@ -9,26 +9,24 @@ struct workers {
     workers_options options;
     pthread_mutex_t lock; /* covers the queue and `stopping` */
     pthread_cond_t changed;
-    job *first;
-    job *last;
-    unsigned queued;
+    fair_queue queue;
     bool stopping;
     unsigned started;
     pthread_t threads[];
 };
 
-/* NULL once the workers are stopping and the queue is empty. */
-static job *wait_for_job(workers *workers) {
-    pthread_mutex_lock(&workers->lock);
-    while (workers->first == NULL && !workers->stopping) {
+/* Needs the lock. NULL once the workers are stopping and the queue is empty. */
+static job *wait_for_job(workers *workers, job_turn *turn) {
+    fair_queue *queue = &workers->queue;
+    job *job = fair_queue_begin_turn(queue, turn);
+    while (job == NULL && !(workers->stopping && queue->all.queued == 0)) {
         pthread_cond_wait(&workers->changed, &workers->lock);
+        job = fair_queue_begin_turn(queue, turn);
     }
-    job *job = workers->first;
-    if (job != NULL) {
-        workers->first = job->next;
-        workers->queued--;
+    /* The end of one job may let several start, or let every thread stop. Each wakes the next. */
+    if (job == NULL || fair_queue_is_ready(queue)) {
+        pthread_cond_signal(&workers->changed);
     }
-    pthread_mutex_unlock(&workers->lock);
     return job;
 }
 
@@ -40,9 +38,15 @@ static void *work(void *context) {
         scheduling_work_in_background(workers->options.niceness);
     }
 
-    for (job *job = wait_for_job(workers); job != NULL; job = wait_for_job(workers)) {
+    job_turn turn;
+    pthread_mutex_lock(&workers->lock);
+    for (job *job = wait_for_job(workers, &turn); job != NULL; job = wait_for_job(workers, &turn)) {
+        pthread_mutex_unlock(&workers->lock);
         job->run(job->context);
+        pthread_mutex_lock(&workers->lock);
+        fair_queue_end_turn(turn);
     }
+    pthread_mutex_unlock(&workers->lock);
     return NULL;
 }
 
@@ -52,6 +56,7 @@ workers *workers_start(workers_options options) {
         return NULL;
     }
     workers->options = options;
+    workers->queue.limits = options.limits;
     pthread_mutex_init(&workers->lock, NULL);
     pthread_cond_init(&workers->changed, NULL);
     for (; workers->started < options.count; workers->started++) {
@@ -63,28 +68,20 @@ workers *workers_start(workers_options options) {
     return workers;
 }
 
-bool workers_submit(workers *workers, job *job) {
-    job->next = NULL;
+job *workers_submit(workers *workers, job *job) {
     pthread_mutex_lock(&workers->lock);
-    if (workers->queued > 0 && workers->queued == workers->options.max_queued) {
-        pthread_mutex_unlock(&workers->lock);
-        return false;
-    }
-    workers->queued++;
-    if (workers->first == NULL) {
-        workers->first = job;
-    } else {
-        workers->last->next = job;
-    }
-    workers->last = job;
+    struct job *refused = fair_queue_add(&workers->queue, job);
+    bool is_ready = fair_queue_is_ready(&workers->queue);
     pthread_mutex_unlock(&workers->lock);
-    pthread_cond_signal(&workers->changed);
-    return true;
+    if (is_ready) {
+        pthread_cond_signal(&workers->changed);
+    }
+    return refused;
 }
 
 unsigned workers_queued(workers *workers) {
     pthread_mutex_lock(&workers->lock);
-    unsigned queued = workers->queued;
+    unsigned queued = workers->queue.all.queued;
     pthread_mutex_unlock(&workers->lock);
     return queued;
 }

@@ -15,7 +15,7 @@
 
 enum {
     UPLOAD_LIMIT = 8,
-    LONG_WORKERS = 2,
+    LONG_WORKERS = 2,       /* that one caller may hold */
     LONG_QUEUE = 32,        /* so that both ends of every connection fit in 1,024 open files */
     LARGE_BYTES = 16 << 20, /* more than a socket's buffers hold */
 };
@@ -25,6 +25,10 @@ static const route ROUTES[] = {
     {"GET", "/instant", ACCESS_OPEN, BODY_IGNORED, PACE_INSTANT, NULL},
     {"GET", "/short", ACCESS_OPEN, BODY_IGNORED, PACE_SHORT, NULL},
     {"GET", "/gate", ACCESS_OPEN, BODY_IGNORED, PACE_SHORT, NULL},
+    {"GET", "/until-gone", ACCESS_OPEN, BODY_IGNORED, PACE_LONG, NULL},
+    {"GET", "/keyed", ACCESS_KEY, BODY_IGNORED, PACE_LONG, NULL},
+    {"PUT", "/blocked/{id}", ACCESS_SESSION, BODY_IGNORED, PACE_SHORT, NULL},
+    {"GET", "/read/{id}", ACCESS_SESSION, BODY_IGNORED, PACE_SHORT, NULL},
     {"GET", "/large", ACCESS_OPEN, BODY_IGNORED, PACE_INSTANT, NULL},
 };
 
@@ -32,7 +36,8 @@ static sem_t gate_reached;
 static sem_t gate_opened;
 static char filler[LARGE_BYTES];
 
-/* Answers the target and the body. /gate moves on to the long lane, and waits there. */
+/* Answers the target and the body. /gate moves on to the long lane, and waits there.
+ * /blocked waits on the short lane, and /until-gone works until its client leaves. */
 static void invoke(void *services, const request *request, task *task, response *response) {
     (void)services;
     if (strcmp(request->target, "/gate") == 0) {
@@ -41,6 +46,17 @@ static void invoke(void *services, const request *request, task *task, response 
         }
         sem_post(&gate_reached);
         sem_wait(&gate_opened);
+    }
+    if (strstr(request->target, "/blocked/") != NULL) {
+        sem_wait(&gate_opened);
+    }
+    if (strcmp(request->target, "/until-gone") == 0) {
+        sem_post(&gate_reached);
+        while (task_require_client(task)) {
+            poll(NULL, 0, 1);
+        }
+        sem_post(&gate_reached);
+        return;
     }
     response->status = 200;
     response->content_type = "text/plain";
@@ -176,12 +192,16 @@ START_TEST(unclear_framing_is_refused_and_ends_the_connection) {
 }
 END_TEST
 
-START_TEST(a_full_long_lane_stalls_nothing_else) {
-    FILE *held[LONG_WORKERS];
+static void hold_long_workers(FILE *held[LONG_WORKERS]) {
     for (int index = 0; index < LONG_WORKERS; index++) {
         held[index] = begin(GET("/gate"));
         sem_wait(&gate_reached);
     }
+}
+
+START_TEST(a_full_long_lane_stalls_nothing_else) {
+    FILE *held[LONG_WORKERS];
+    hold_long_workers(held);
     expect_last(begin(GET("/instant")), 200, "/instant");
     expect_last(begin(GET("/short")), 200, "/short");
     for (int index = 0; index < LONG_WORKERS; index++) {
@@ -215,6 +235,88 @@ START_TEST(a_full_queue_refuses_and_then_recovers) {
     }
     send_text(extra, GET("/gate"));
     expect_last(extra, 200, "/gate");
+}
+END_TEST
+
+static void release_long_workers(FILE *held[LONG_WORKERS]) {
+    for (int index = 0; index < LONG_WORKERS; index++) {
+        sem_post(&gate_opened);
+    }
+    for (int index = 0; index < LONG_WORKERS; index++) {
+        expect_last(held[index], 200, "/gate");
+    }
+}
+
+START_TEST(another_tenants_long_work_starts_at_once) {
+    FILE *held[LONG_WORKERS];
+    hold_long_workers(held);
+    expect_last(begin(GET("/keyed")), 200, "/keyed");
+    release_long_workers(held);
+}
+END_TEST
+
+/* First on one session, as behind its lock, and then on many, as behind the store's. */
+START_TEST(blocked_changes_leave_workers_for_reading) {
+    FILE *blocked[40];
+    unsigned count = sizeof blocked / sizeof blocked[0];
+    unsigned running = _i == 0 ? 1 : 5;
+    for (unsigned index = 0; index < count; index++) {
+        char text[100];
+        snprintf(text, sizeof text, "PUT /blocked/%u HTTP/1.1\r\nHost: localhost\r\n\r\n",
+                 _i == 0 ? 0 : index);
+        blocked[index] = begin(text);
+    }
+    while (http_server_load(server).short_queue != count - running) {
+        poll(NULL, 0, 5);
+    }
+    expect_last(begin(GET("/read/other")), 200, "/read/other");
+    expect_last(begin(GET("/short")), 200, "/short");
+    for (unsigned index = 0; index < count; index++) {
+        sem_post(&gate_opened);
+    }
+    for (unsigned index = 0; index < count; index++) {
+        expect_last(blocked[index], 200, "/blocked/");
+    }
+}
+END_TEST
+
+START_TEST(hanging_up_cancels_running_work) {
+    FILE *client = begin(GET("/until-gone"));
+    sem_wait(&gate_reached);
+    fclose(client);
+    ck_assert_int_eq(sem_wait(&gate_reached), 0);
+}
+END_TEST
+
+START_TEST(hanging_up_drops_queued_work) {
+    FILE *held[LONG_WORKERS];
+    hold_long_workers(held);
+    FILE *client = begin(GET("/until-gone"));
+    while (http_server_load(server).long_queue == 0) {
+        poll(NULL, 0, 5);
+    }
+    fclose(client);
+    release_long_workers(held);
+    stop_server();
+    REQUIRE(sem_trywait(&gate_reached) != 0, "the abandoned request ran");
+}
+END_TEST
+
+START_TEST(a_client_that_only_stops_sending_gets_its_exact_answer) {
+    FILE *held[LONG_WORKERS];
+    hold_long_workers(held);
+    FILE *client = begin(GET("/gate"));
+    shutdown(fileno(client), SHUT_WR);
+    while (http_server_load(server).long_queue == 0) {
+        poll(NULL, 0, 5);
+    }
+    FILE *bystander = begin(GET("/instant"));
+    expect(bystander, 200, "/instant");
+    sem_post(&gate_opened);
+    release_long_workers(held);
+    ck_assert_int_eq(ungetc(fgetc(client), client), 'H');
+    expect_last(client, 200, "/gate");
+    fclose(bystander);
 }
 END_TEST
 
@@ -267,6 +369,11 @@ void add_tests(TCase *tests) {
                         sizeof UNCLEAR_FRAMINGS / sizeof UNCLEAR_FRAMINGS[0]);
     tcase_add_test(tests, a_full_long_lane_stalls_nothing_else);
     tcase_add_test(tests, a_full_queue_refuses_and_then_recovers);
+    tcase_add_test(tests, another_tenants_long_work_starts_at_once);
+    tcase_add_loop_test(tests, blocked_changes_leave_workers_for_reading, 0, 2);
+    tcase_add_test(tests, hanging_up_cancels_running_work);
+    tcase_add_test(tests, hanging_up_drops_queued_work);
+    tcase_add_test(tests, a_client_that_only_stops_sending_gets_its_exact_answer);
     tcase_add_test(tests, a_port_is_never_shared);
     tcase_add_test(tests, stopping_finishes_what_is_arriving_running_and_leaving);
 }

@@ -26,7 +26,8 @@ static sv_mesh *build(call *call, sv_mesh_data *data, sv_weld weld) {
     if (call->out->failed) {
         fail_out_of_memory(call->fault);
     }
-    if (!call_ok(call)) {
+    sv_job *job = call_job(call);
+    if (job == NULL) {
         sv_mesh_data_free(data);
         return NULL;
     }
@@ -34,7 +35,11 @@ static sv_mesh *build(call *call, sv_mesh_data *data, sv_weld weld) {
     options.weld = weld;
     sv_mesh *mesh = NULL;
     sv_error error;
-    library_succeeded(call->fault, sv_mesh_adopt(data, &options, &mesh, &error), &error);
+    sv_status status = sv_mesh_adopt_with_job(data, &options, job, &mesh, &error);
+    if (library_succeeded(call->fault, status, &error) && !task_require_client(call->task)) {
+        sv_mesh_destroy(mesh);
+        return NULL;
+    }
     return mesh;
 }
 

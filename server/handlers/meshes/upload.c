@@ -70,12 +70,17 @@ static bool compute_id(call *call, const upload *upload, char id[MESH_ID_SIZE]) 
 }
 
 static bool read_and_publish(call *call, const upload *upload, const char *id) {
+    sv_job *job = call_job(call);
+    if (job == NULL) {
+        return false;
+    }
     sv_read_options options = sv_read_default_options();
     options.format = upload->format;
     options.max_triangles = call->services->max_triangles;
     sv_mesh_data data;
     sv_error error;
-    sv_status status = sv_read(upload->file.start, upload->file.size, &options, &data, &error);
+    sv_status status =
+        sv_read_with_job(upload->file.start, upload->file.size, &options, job, &data, &error);
     return library_succeeded(call->fault, status, &error) &&
            publish_new_mesh(call, id, sv_format_name(upload->format), &data, upload->weld,
                             answer_with_record);

@@ -122,7 +122,10 @@ bool handle_sew(call *call) {
     }
     sv_sewn sewn;
     sv_error error;
-    if (!library_succeeded(call->fault, sv_sew(&garment, &options, &sewn, &error), &error)) {
+    sv_job *job = call_job(call);
+    if (job == NULL ||
+        !library_succeeded(call->fault, sv_sew_with_job(&garment, &options, job, &sewn, &error),
+                           &error)) {
         return false;
     }
     bool answered = store_and_answer(call, &garment, &sewn);
