@@ -26,6 +26,11 @@ $(BENCH_PROGRAMS):
 	@mkdir -p $(@D)
 	@$(LINK) $^ $(PEER_LIBS) -lm -pthread -o $@
 
+.PHONY: bench-fairness
+
+bench-fairness: $(BUILD)/selvaged ## one tenant's latency under another's load; ROWS picks loads
+	@python3 -B tests/bench/fairness.py $< --rows $(ROWS)
+
 .PHONY: bench-sew
 
 bench-sew: $(BUILD)/bench/sew ## time and peak memory of sewing 100,000 and 1,000,000 triangles

@@ -92,11 +92,14 @@ class Worker(Process):
 class Daemon(Process):
     """selvaged with default settings and a new SQLite store. Its cores decide its threads."""
 
-    def __init__(self, cores: Sequence[int], program: Path, largest_upload: int) -> None:
+    def __init__(
+        self, cores: Sequence[int], program: Path, largest_upload: int, flags: Sequence[str] = ()
+    ) -> None:
         # Beside the program, because the system's temporary folder may be in memory.
         self.folder = tempfile.TemporaryDirectory(prefix="bench-store-", dir=program.parent)
         log = Path(self.folder.name, "log")
         command = [program, "--listen=127.0.0.1:0", f"--store=sqlite:{self.folder.name}/store.db"]
+        command += flags
         if largest_upload > DEFAULT_UPLOAD_LIMIT:
             command.append(f"--max-upload-bytes={2 * largest_upload}")
         environment = {k: v for k, v in os.environ.items() if not k.startswith("SELVAGE_")}
