@@ -16,6 +16,7 @@ typedef struct task {
     const char *tenant;
     pace pace;
     client_probe client;
+    uint64_t reloaded_elements; /* of the cold meshes that it has asked for; starts at 0 */
     fault fault;
 } task;
 

@@ -114,6 +114,7 @@ verdict router_admit(const router *router, request *request, pace pace, response
     task task;
     task.tenant = "";
     task.pace = pace;
+    task.reloaded_elements = 0;
     task.client = request->client;
     task.fault.code = FAULT_NONE;
     request->route = find_route(router, request);
@@ -176,6 +177,7 @@ bool router_dispatch(const router *router, const request *request, pace *pace, r
     task task;
     task.tenant = request->caller.tenant;
     task.pace = *pace;
+    task.reloaded_elements = 0;
     task.client = request->client;
     task.fault.code = FAULT_NONE;
     if (gzip_request_is_encoded(request)) {

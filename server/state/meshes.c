@@ -8,9 +8,9 @@
 #include "store/encoding/mesh_encoding.h"
 #include "store/tables/stored_meshes.h"
 
-/* A mesh with at most this many vertices, triangles and parts reloads in a few milliseconds. */
+/* The vertices, triangles and parts that one request may reload on a short worker, in all. */
 enum {
-    SHORT_RELOAD_ELEMENTS = 16 << 10
+    SHORT_RELOAD_ELEMENTS = 32 << 10
 };
 
 /* Held only to write a value. An entry's own lock is held for a whole upload or long reload, so
@@ -123,11 +123,15 @@ static bool reload(state *state, task *task, const char *id, cache_entry *entry)
     if (!stored_mesh_describe(state->store, task, id, count_elements, &elements)) {
         return false;
     }
-    if (elements <= SHORT_RELOAD_ELEMENTS || is_built(entry)) {
-        return build_if_cold(state, task, id, entry);
+    if (is_built(entry)) {
+        return true;
     }
-    if (!task_require_pace(task, PACE_LONG)) {
+    task->reloaded_elements += elements;
+    if (task->reloaded_elements > SHORT_RELOAD_ELEMENTS && !task_require_pace(task, PACE_LONG)) {
         return false;
+    }
+    if (elements <= SHORT_RELOAD_ELEMENTS) {
+        return build_if_cold(state, task, id, entry);
     }
     pthread_rwlock_wrlock(&entry->lock);
     bool built = build_if_cold(state, task, id, entry);

@@ -12,8 +12,8 @@ typedef struct cached_mesh {
     const sv_mesh *geometry;
 } cached_mesh;
 
-/* Instant for a cached mesh. A cold one needs PACE_SHORT if it is small, and else PACE_LONG. Two
- * requests for the same large mesh build it once. */
+/* Instant for a cached mesh. A cold one needs PACE_SHORT while the task has reloaded little in
+ * all, and else PACE_LONG. Two requests for the same large mesh build it once. */
 const cached_mesh *meshes_borrow(state *state, task *task, const char *id);
 void meshes_release(state *state, const cached_mesh *mesh);
 

@@ -9,6 +9,7 @@
 
 static bool can_borrow(const char *id, pace pace) {
     fixture.task.pace = pace;
+    fixture.task.reloaded_elements = 0;
     const cached_mesh *mesh = meshes_borrow(fixture.state, &fixture.task, id);
     fixture.task.pace = PACE_LONG;
     if (mesh != NULL) {
@@ -99,6 +100,18 @@ START_TEST(each_kind_of_work_asks_for_its_pace) {
     MUST_FAIL(can_borrow("unknown", PACE_SHORT), FAULT_NOT_FOUND);
     MUST(can_borrow("a", PACE_LONG));
     MUST(can_borrow("a", PACE_SHORT));
+}
+
+START_TEST(many_small_reloads_add_up_to_long_work) {
+    fixture_add_grid("a", 3000);
+    fixture_add_grid("b", 3000);
+    fixture_reopen();
+    task request = {.tenant = fixture.task.tenant, .pace = PACE_SHORT};
+    const cached_mesh *first = meshes_borrow(fixture.state, &request, "a");
+    ck_assert_ptr_nonnull(first);
+    ck_assert_ptr_null(meshes_borrow(fixture.state, &request, "b"));
+    ck_assert_int_eq(request.fault.code, FAULT_NEEDS_LONG_PACE);
+    meshes_release(fixture.state, first);
 }
 
 START_TEST(a_short_worker_does_not_wait_for_an_upload_of_the_same_mesh) {
@@ -275,6 +288,7 @@ void add_tests(TCase *tests) {
     tcase_add_test(tests, a_mesh_survives_a_restart);
     tcase_add_test(tests, a_known_id_keeps_its_mesh);
     tcase_add_test(tests, each_kind_of_work_asks_for_its_pace);
+    tcase_add_test(tests, many_small_reloads_add_up_to_long_work);
     tcase_add_test(tests, a_short_worker_does_not_wait_for_an_upload_of_the_same_mesh);
     tcase_add_test(tests, a_request_pays_only_for_what_the_cache_has_no_room_for);
     tcase_add_test(tests, the_least_recently_used_mesh_is_evicted);
