@@ -170,6 +170,8 @@ test_a_session_too_large_to_load_can_be_deleted() {
     refused 413 too_large
     delete "$SESSION" --header 'If-Match: "41"'
     refused 412 revision_mismatch
+    delete "$SESSION" --header 'If-None-Match: *'
+    refused 412 revision_mismatch
     delete "$SESSION" --header 'If-Match: "42"'
     expect 204
     delete "$MESH"

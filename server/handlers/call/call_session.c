@@ -14,7 +14,7 @@ static void format_etag(uint64_t revision, char etag[ETAG_SIZE]) {
     snprintf(etag, ETAG_SIZE, "\"%" PRIu64 "\"", revision);
 }
 
-bool call_check_revision(call *call, uint64_t revision) {
+static bool check_if_match(call *call, uint64_t revision) {
     const char *wanted = call->request->headers[HEADER_IF_MATCH];
     if (wanted == NULL) {
         return true;
@@ -27,6 +27,13 @@ bool call_check_revision(call *call, uint64_t revision) {
                     wanted);
     }
     return true;
+}
+
+bool call_check_conditions(call *call, uint64_t revision) {
+    char etag[ETAG_SIZE];
+    format_etag(revision, etag);
+    return check_if_match(call, revision) &&
+           etag_check_none_match(call->request, etag, call->fault);
 }
 
 /* False when the path names an item that the session does not have. */
@@ -118,7 +125,7 @@ session *call_open_session(call *call, session_access access) {
     call->session_access = access;
     call->session = sessions_open(call->services->state, call->task, call->id, access);
     bool is_open = call->session != NULL &&
-                   call_check_revision(call, session_summarize(call->session).revision) &&
+                   check_if_match(call, session_summarize(call->session).revision) &&
                    check_existence(call);
     return is_open ? call->session : NULL;
 }

@@ -11,8 +11,9 @@
  * edits are stored, the ETag is set, and a read that the client already has becomes a 304. */
 session *call_open_session(call *call, session_access access);
 
-/* Fails with FAULT_REVISION_MISMATCH if the request's If-Match names another revision. */
-bool call_check_revision(call *call, uint64_t revision);
+/* For a change to a session that is not open. Fails with FAULT_REVISION_MISMATCH unless If-Match
+ * and If-None-Match hold at that revision. */
+bool call_check_conditions(call *call, uint64_t revision);
 
 /* Does that early, so that long work on a copy holds up no other request to the session. */
 bool call_close_session(call *call);

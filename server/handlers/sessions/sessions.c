@@ -155,12 +155,13 @@ bool handle_session_delete(call *call) {
         return false;
     }
     state *state = call->services->state;
-    if (call->request->headers[HEADER_IF_MATCH] == NULL) {
+    if (call->request->headers[HEADER_IF_MATCH] == NULL &&
+        call->request->headers[HEADER_IF_NONE_MATCH] == NULL) {
         return sessions_delete(state, call->task, call->id, NULL);
     }
     session_summary summary;
     return sessions_describe(state, call->task, call->id, &summary) &&
-           call_check_revision(call, summary.revision) &&
+           call_check_conditions(call, summary.revision) &&
            sessions_delete(state, call->task, call->id, &summary.stamp);
 }
 
