@@ -67,7 +67,7 @@ http-tests: $(BUILD)/selvaged $(NODE_MODULES) $(PROMTOOL)
 	@node tests/http/validate.js $(BUILD)/exchanges
 
 # The suites that reach the store, again on a PostgreSQL server of their own.
-STORE_TESTS := store store_migrations store_newer sessions sessions_history mesh_cache
+STORE_TESTS := store store_claims store_migrations store_newer sessions sessions_history mesh_cache
 postgres-tests: $(addprefix $(BUILD)/tests/server/test_,$(STORE_TESTS)) $(BUILD)/selvaged \
                 $(NODE_MODULES) $(PROMTOOL) $(NGINX)
 	@tests/server/on_postgres.sh $(filter $(BUILD)/tests/%,$^)

@@ -23,6 +23,7 @@ bool handle_segment_project(call *call);
 bool handle_mesh_upload(call *call);
 bool handle_mesh_listing(call *call);
 bool handle_mesh_get(call *call);
+bool handle_mesh_keep(call *call);
 bool handle_mesh_delete(call *call);
 bool handle_mesh_export(call *call);
 

@@ -25,6 +25,7 @@ static const route ROUTES[] = {
     {"GET", "/v1/meshes", ACCESS_KEY, BODY_IGNORED, PACE_SHORT, handle_mesh_listing},
     {"GET", MESH, ACCESS_MESH, BODY_IGNORED, PACE_SHORT, handle_mesh_get},
     {"DELETE", MESH, ACCESS_KEY, BODY_IGNORED, PACE_SHORT, handle_mesh_delete},
+    {"POST", MESH "/keep", ACCESS_MESH, BODY_OPTIONAL_JSON, PACE_SHORT, handle_mesh_keep},
     {"GET", MESH "/export", ACCESS_MESH, BODY_IGNORED, PACE_SHORT, handle_mesh_export},
     {"GET", MESH "/boundary", ACCESS_MESH, BODY_IGNORED, PACE_INSTANT, handle_boundary},
     {"POST", MESH "/raycast/batch", ACCESS_MESH, BODY_BINARY_RAYS, PACE_INSTANT,

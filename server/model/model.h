@@ -15,6 +15,7 @@
 #define MAX_SEAMS 2048
 #define MAX_SIDE_LISTS 256 /* on one side of a seam */
 #define MAX_UNDO_STEPS 100
+#define MAX_RESULTS 16 /* the latest results of a session, whose meshes stay stored */
 
 /* What is known of a mesh without loading it. */
 typedef struct mesh_record {
@@ -30,7 +31,23 @@ typedef struct mesh_record {
     double crack_weld;
     sv_part *parts;
     uint32_t part_count;
+
+    /* These can change, so only a record that was just read from the store has them. */
+    int64_t created_at_ms;
+    bool kept;
 } mesh_record;
+
+/* Why a request wants a mesh stored. A mesh stays while it is kept, a session holds it, or it
+ * belongs to one of a session's last MAX_RESULTS results. */
+typedef struct mesh_claim {
+    bool keep;
+    const char *session; /* whose token may then use the mesh; may be NULL if `keep` is set */
+    bool is_result;      /* of that session; required unless `keep` is set */
+
+    /* Set by the store. All meshes that are stored with one claim count as one result. */
+    int64_t result;
+    bool displaced_result; /* an older result is no longer among the latest */
+} mesh_claim;
 
 typedef struct session_summary {
     char id[SESSION_ID_SIZE];

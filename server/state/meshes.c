@@ -170,7 +170,7 @@ void meshes_release(state *state, const cached_mesh *mesh) {
 }
 
 const cached_mesh *meshes_add(state *state, task *task, const char *id, const char *format,
-                              sv_mesh *geometry, bool *created) {
+                              sv_mesh *geometry, mesh_claim *claim, bool *created) {
     cache_entry *entry =
         task_require_pace(task, PACE_LONG) ? cache_find_or_add(state->meshes, task, id) : NULL;
     if (entry == NULL) {
@@ -181,7 +181,7 @@ const cached_mesh *meshes_add(state *state, task *task, const char *id, const ch
     char key[GEOMETRY_KEY_SIZE];
     pthread_rwlock_wrlock(&entry->lock);
     bool stored = stored_mesh_add(state->store, task, &record, geometry, state->max_store_bytes,
-                                  created, key);
+                                  claim, created, key);
     if (stored && *created && !is_built(entry)) {
         fill(state, entry, &record, geometry, key, clock_steady_us());
     } else {
@@ -191,7 +191,7 @@ const cached_mesh *meshes_add(state *state, task *task, const char *id, const ch
     }
     bool is_ready = stored && build_if_cold(state, task, id, entry);
     pthread_rwlock_unlock(&entry->lock);
-    if (!is_ready && fault_dismiss(&task->fault, FAULT_NOT_FOUND)) {
+    if (stored && !is_ready && fault_dismiss(&task->fault, FAULT_NOT_FOUND)) {
         fault_set(&task->fault, FAULT_STALE, "the stored copy was deleted meanwhile");
     }
     return lend_or_release(state, entry, is_ready);
@@ -208,9 +208,9 @@ bool meshes_verify(state *state, task *task, const char *id) {
 }
 
 bool meshes_list(state *state, task *task, const char *after, uint32_t limit, record_visitor *visit,
-                 void *context) {
+                 void *context, bool *is_cut) {
     return task_require_pace(task, PACE_SHORT) &&
-           stored_meshes_list(state->store, task, after, limit, visit, context);
+           stored_meshes_list(state->store, task, after, limit, visit, context, is_cut);
 }
 
 static bool delete_from_store(store *store, task *task, const char *id) {
@@ -218,15 +218,20 @@ static bool delete_from_store(store *store, task *task, const char *id) {
            (fault_dismiss(&task->fault, FAULT_STORE_FULL) && stored_mesh_delete(store, task, id));
 }
 
-bool meshes_delete(state *state, task *task, const char *id) {
-    if (!task_require_pace(task, PACE_SHORT) || !delete_from_store(state->store, task, id)) {
-        return false;
-    }
+void meshes_forget(state *state, task *task, const char *id) {
     cache_entry *entry = cache_find(state->meshes, task, id);
     if (entry != NULL) {
         cache_forget(state->meshes, entry);
         cache_release(state->meshes, entry);
     }
+    permits_forget_mesh(state, id);
+}
+
+bool meshes_delete(state *state, task *task, const char *id) {
+    if (!task_require_pace(task, PACE_SHORT) || !delete_from_store(state->store, task, id)) {
+        return false;
+    }
+    meshes_forget(state, task, id);
     periodic_task_wake(state->sweeper);
     return true;
 }

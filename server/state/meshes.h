@@ -19,9 +19,9 @@ void meshes_release(state *state, const cached_mesh *mesh);
 
 /* Stores `geometry`, which it takes over even when it fails, and borrows it. If the id is known
  * by now, that mesh stays unless it is damaged, and `created` is false; FAULT_STALE if it is then
- * deleted before it is loaded. Needs PACE_LONG. */
+ * deleted before it is loaded. The claim is recorded in either case. Needs PACE_LONG. */
 const cached_mesh *meshes_add(state *state, task *task, const char *id, const char *format,
-                              sv_mesh *geometry, bool *created);
+                              sv_mesh *geometry, mesh_claim *claim, bool *created);
 
 /* The record lasts only as long as the call. */
 typedef void record_visitor(void *context, const mesh_record *record);
@@ -34,9 +34,10 @@ bool meshes_describe(state *state, task *task, const char *id, record_visitor *v
  * should replace it. */
 bool meshes_verify(state *state, task *task, const char *id);
 
-/* Shows up to `limit` records in id order, beyond the id `after` ("" for the start). */
+/* Shows up to `limit` records in id order, beyond the id `after` ("" for the start). `is_cut` says
+ * that it stopped early, after at least one record, because the records are large. */
 bool meshes_list(state *state, task *task, const char *after, uint32_t limit, record_visitor *visit,
-                 void *context);
+                 void *context, bool *is_cut);
 
 /* FAULT_IN_USE while a session that has not expired holds the mesh. */
 bool meshes_delete(state *state, task *task, const char *id);

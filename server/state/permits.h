@@ -1,5 +1,5 @@
-/* Session tokens, and the meshes that they reach. An answer that allows is cached for as long as
- * the store is trusted, so that a token's picks stay instant; one that denies never is. */
+/* Session tokens, and the meshes that they reach. An answer that allows is cached for a second at
+ * most, so that a token's picks stay instant; one that denies never is. */
 #ifndef SERVER_PERMITS_H
 #define SERVER_PERMITS_H
 
@@ -15,8 +15,5 @@ bool permits_find_token(state *state, task *task, sv_span token, const char hash
 
 /* FAULT_NOT_FOUND, just as for an unknown mesh, unless the session holds it or was granted it. */
 bool permits_check_mesh(state *state, task *task, const char *session, const char *mesh);
-
-/* Lets the session's token reach a mesh that was sewn or uploaded for it. */
-bool permits_grant_mesh(state *state, task *task, const char *session, const char *mesh);
 
 #endif

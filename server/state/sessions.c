@@ -324,6 +324,7 @@ bool sessions_delete(state *state, task *task, const char *id, const int64_t *st
     }
     if (deleted) {
         permits_forget_token(state, id);
+        periodic_task_wake(state->sweeper); /* for the meshes that only this session needed */
     }
     return deleted;
 }

@@ -1,6 +1,7 @@
 #include "state/state_internal.h"
 
 #include "base/clock.h"
+#include "state/claims.h"
 #include "store/tables/stored_chunks.h"
 #include "store/tables/stored_sessions.h"
 #include "telemetry/log.h"
@@ -11,25 +12,33 @@ enum {
     SWEEP_SECONDS = 60
 };
 
-typedef bool sweep_step(store *store, int64_t now_ms, bool *has_more, fault *fault);
+typedef bool sweep_step(state *state, bool *has_more, fault *fault);
+
+static bool sweep_chunks(state *state, bool *has_more, fault *fault) {
+    return chunks_sweep(state->store, clock_wall_ms(), has_more, fault);
+}
+
+static bool sweep_sessions(state *state, bool *has_more, fault *fault) {
+    return stored_sessions_sweep(state->store, clock_wall_ms(), has_more, fault);
+}
 
 /* Returns whether more is waiting. */
 static bool sweep_with(state *state, sweep_step *step) {
     fault fault = {.code = FAULT_NONE};
-    int64_t now_ms = clock_wall_ms();
     bool has_more = false;
-    bool swept =
-        step(state->store, now_ms, &has_more, &fault) ||
-        (fault_dismiss(&fault, FAULT_STORE_FULL) && step(state->store, now_ms, &has_more, &fault));
+    bool swept = step(state, &has_more, &fault) ||
+                 (fault_dismiss(&fault, FAULT_STORE_FULL) && step(state, &has_more, &fault));
     if (!swept) {
         log_event(LEVEL_WARNING, "cannot sweep the store", "detail", fault.detail);
     }
     return swept && has_more;
 }
 
-/* Frees the space of deleted and half-written meshes, and then of expired sessions. */
+/* Frees the space of deleted and half-written meshes, then of expired sessions, and then deletes
+ * the meshes that no session needs any more, whose space the next round frees. */
 static bool sweep(void *context) {
-    return sweep_with(context, chunks_sweep) || sweep_with(context, stored_sessions_sweep);
+    return sweep_with(context, sweep_chunks) || sweep_with(context, sweep_sessions) ||
+           sweep_with(context, claims_collect);
 }
 
 /* With a short lifetime the sweep runs sooner, so that expired sessions do not pile up. */

@@ -19,8 +19,8 @@ test_id_is_the_hash_of_the_file() {
 test_record() {
     upload "@$ROOT/api/examples/skirt-panel.obj"
     get "$MESH"
-    expect 200 'del(.id)' '{
-        format:"obj", weld:"exact", vertex_count:25, triangle_count:32, has_uv:true,
+    expect 200 'del(.id, .created_at)' '{
+        format:"obj", kept:true, weld:"exact", vertex_count:25, triangle_count:32, has_uv:true,
         bounds:{min:[-30,0,0], max:[30,48,0]}, area:2208,
         topology:{vertices:25, edges:56, triangles:32, components:1, euler:1, boundary_edges:16,
                   boundary_loops:1, non_manifold_edges:0, inconsistent_edges:0,

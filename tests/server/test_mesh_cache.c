@@ -62,8 +62,8 @@ static void assert_same_analysis(const sv_mesh_analysis *a, const sv_mesh_analys
 
 START_TEST(a_mesh_survives_a_restart) {
     bool created = false;
-    const cached_mesh *mesh =
-        meshes_add(fixture.state, &fixture.task, "a", "json", rich_mesh(), &created);
+    const cached_mesh *mesh = meshes_add(fixture.state, &fixture.task, "a", "json", rich_mesh(),
+                                         &(mesh_claim){.keep = true}, &created);
     MUST(mesh != NULL && created);
     meshes_release(fixture.state, mesh);
     fixture_reopen();
@@ -84,7 +84,8 @@ START_TEST(a_known_id_keeps_its_mesh) {
     fixture_reopen();
     bool created = true;
     const cached_mesh *mesh =
-        meshes_add(fixture.state, &fixture.task, "a", "obj", mesh_of(grid_data(9, 9)), &created);
+        meshes_add(fixture.state, &fixture.task, "a", "obj", mesh_of(grid_data(9, 9)),
+                   &(mesh_claim){.keep = true}, &created);
     MUST(mesh != NULL && !created && mesh->record.triangle_count == 12);
     meshes_release(fixture.state, mesh);
 }
@@ -243,8 +244,8 @@ START_TEST(other_geometry_under_the_same_id_is_noticed) {
     state *other = fixture_open_another();
     MUST(meshes_delete(other, &fixture.task, "a"));
     bool created = false;
-    const cached_mesh *mesh =
-        meshes_add(other, &fixture.task, "a", "obj", mesh_of(grid_data(5, 2)), &created);
+    const cached_mesh *mesh = meshes_add(other, &fixture.task, "a", "obj", mesh_of(grid_data(5, 2)),
+                                         &(mesh_claim){.keep = true}, &created);
     MUST(mesh != NULL);
     uint32_t stored_vertices = mesh->record.vertex_count;
     meshes_release(other, mesh);
@@ -260,9 +261,9 @@ START_TEST(deleting_is_not_advised_for_a_mesh_larger_than_the_quota) {
     fixture.options.max_store_bytes = 1000;
     fixture_reopen();
     bool created = false;
-    MUST_FAIL(
-        meshes_add(fixture.state, &fixture.task, "a", "obj", mesh_of(grid_data(150, 2)), &created),
-        FAULT_STORE_FULL);
+    MUST_FAIL(meshes_add(fixture.state, &fixture.task, "a", "obj", mesh_of(grid_data(150, 2)),
+                         &(mesh_claim){.keep = true}, &created),
+              FAULT_STORE_FULL);
     const char *detail = fixture.task.fault.detail;
     REQUIRE(strstr(detail, "smaller mesh") && !strstr(detail, "delete"), "%s", detail);
 }
@@ -272,9 +273,9 @@ START_TEST(tenants_have_their_own_meshes_and_quotas) {
     fixture_reopen();
     fixture_add_grid("a", 150);
     bool created = false;
-    MUST_FAIL(
-        meshes_add(fixture.state, &fixture.task, "b", "obj", mesh_of(grid_data(150, 2)), &created),
-        FAULT_STORE_FULL);
+    MUST_FAIL(meshes_add(fixture.state, &fixture.task, "b", "obj", mesh_of(grid_data(150, 2)),
+                         &(mesh_claim){.keep = true}, &created),
+              FAULT_STORE_FULL);
     fixture.task.tenant = "other";
     MUST_FAIL(can_borrow("a", PACE_LONG), FAULT_NOT_FOUND);
     MUST_FAIL(meshes_delete(fixture.state, &fixture.task, "a"), FAULT_NOT_FOUND);

@@ -34,9 +34,9 @@ START_TEST(a_held_mesh_is_mended_only_by_one_that_reads_the_same) {
     fixture_sql("DELETE FROM chunks WHERE number = 1");
     fixture_reopen();
     bool created = false;
-    MUST_FAIL(
-        meshes_add(fixture.state, &fixture.task, "a", "obj", mesh_of(grid_data(9, 9)), &created),
-        FAULT_IN_USE);
+    MUST_FAIL(meshes_add(fixture.state, &fixture.task, "a", "obj", mesh_of(grid_data(9, 9)),
+                         &(mesh_claim){.keep = true}, &created),
+              FAULT_IN_USE);
     MUST_FAIL(meshes_verify(fixture.state, &fixture.task, "a"), FAULT_STORE_DAMAGED);
     fixture_add_grid("a", 3);
     MUST(meshes_verify(fixture.state, &fixture.task, "a"));
@@ -218,7 +218,8 @@ START_TEST(an_upload_that_races_a_delete_succeeds_or_runs_again) {
         task task = {.tenant = "", .pace = PACE_LONG};
         bool created = false;
         const cached_mesh *mesh =
-            meshes_add(fixture.state, &task, "a", "obj", mesh_of(grid_data(3, 2)), &created);
+            meshes_add(fixture.state, &task, "a", "obj", mesh_of(grid_data(3, 2)),
+                       &(mesh_claim){.keep = true}, &created);
         REQUIRE(mesh != NULL || task.fault.code == FAULT_STALE, "%s", task.fault.detail);
         if (mesh != NULL) {
             meshes_release(fixture.state, mesh);

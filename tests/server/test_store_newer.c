@@ -46,9 +46,9 @@ START_TEST(an_upload_does_not_replace_a_newer_mesh) {
     MUST_FAIL(meshes_borrow(fixture.state, &fixture.task, "a"), FAULT_STORE_NEWER);
     assert_advice_is_to_upgrade();
     bool created = false;
-    MUST_FAIL(
-        meshes_add(fixture.state, &fixture.task, "a", "obj", mesh_of(grid_data(3, 2)), &created),
-        FAULT_STORE_NEWER);
+    MUST_FAIL(meshes_add(fixture.state, &fixture.task, "a", "obj", mesh_of(grid_data(3, 2)),
+                         &(mesh_claim){.keep = true}, &created),
+              FAULT_STORE_NEWER);
     ck_assert_int_eq(run_with_newer_row(MESH_ROWS[_i].find), 1);
     fixture_add_grid("b", 3);
 }
@@ -61,7 +61,7 @@ static void ignore_record(void *context, const mesh_record *record) {
 START_TEST(a_listing_does_not_hide_a_newer_mesh) {
     fixture_add_grid("a", 3);
     run_with_newer_row(MESH_ROWS[0].put);
-    MUST_FAIL(meshes_list(fixture.state, &fixture.task, "", 9, ignore_record, NULL),
+    MUST_FAIL(meshes_list(fixture.state, &fixture.task, "", 9, ignore_record, NULL, &(bool){false}),
               FAULT_STORE_NEWER);
 }
 

@@ -95,9 +95,9 @@ START_TEST(a_full_disk_refuses_changes_and_loses_nothing) {
     MUST_FAIL(session_settle(session, &fixture.task, NULL), FAULT_STORE_FULL);
     MUST(session_count(session, ITEM_LIST) == 0 && session_summarize(session).revision == 1);
     session_close(session);
-    MUST_FAIL(
-        meshes_add(fixture.state, &fixture.task, "b", "obj", mesh_of(grid_data(9, 9)), &created),
-        FAULT_STORE_FULL);
+    MUST_FAIL(meshes_add(fixture.state, &fixture.task, "b", "obj", mesh_of(grid_data(9, 9)),
+                         &(mesh_claim){.keep = true}, &created),
+              FAULT_STORE_FULL);
     fixture_assert_listed("", 9, "a");
 
     limit_file_size(RLIM_INFINITY);

@@ -96,8 +96,9 @@ void fixture_sleep_ms(long milliseconds) {
 
 void fixture_add_grid(const char *id, uint32_t columns) {
     bool created = false;
-    const cached_mesh *mesh = meshes_add(fixture.state, &fixture.task, id, "obj",
-                                         mesh_of(grid_data(columns, 2)), &created);
+    const cached_mesh *mesh =
+        meshes_add(fixture.state, &fixture.task, id, "obj", mesh_of(grid_data(columns, 2)),
+                   &(mesh_claim){.keep = true}, &created);
     MUST(mesh != NULL && created);
     meshes_release(fixture.state, mesh);
 }
@@ -119,7 +120,7 @@ static void append_id(void *context, const mesh_record *record) {
 
 void fixture_assert_listed(const char *after, uint32_t limit, const char *wanted) {
     buffer ids = {0};
-    MUST(meshes_list(fixture.state, &fixture.task, after, limit, append_id, &ids));
+    MUST(meshes_list(fixture.state, &fixture.task, after, limit, append_id, &ids, &(bool){false}));
     buffer_append(&ids, "", 1);
     ck_assert_str_eq(ids.bytes, wanted);
     buffer_free(&ids);

@@ -40,6 +40,11 @@ export class Meshes {
     return dataOf(this.#api.GET("/v1/meshes", { params: { query }, signal }));
   }
 
+  /** Keeps a mesh that was made with `keep: false`, so that it stays until it is deleted. */
+  keep(id: string, { signal }: CallOptions = {}): Promise<Mesh> {
+    return dataOf(this.#api.POST("/v1/meshes/{id}/keep", { params: { path: { id } }, signal }));
+  }
+
   async delete(id: string, { signal }: CallOptions = {}): Promise<void> {
     await this.#api.DELETE("/v1/meshes/{id}", { params: { path: { id } }, signal });
   }

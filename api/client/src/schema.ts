@@ -119,7 +119,10 @@ export interface paths {
             path?: never;
             cookie?: never;
         };
-        /** List the meshes */
+        /**
+         * List the meshes
+         * @description A page of large records ends before `limit`, so follow `next` until it is null.
+         */
         get: operations["listMeshes"];
         put?: never;
         /**
@@ -158,6 +161,29 @@ export interface paths {
          * @description Hash a file and ask this, to skip the upload of a known one.
          */
         head: operations["hasMesh"];
+        patch?: never;
+        trace?: never;
+    };
+    "/v1/meshes/{id}/keep": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                /** @description The mesh. */
+                id: components["parameters"]["MeshId"];
+            };
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * Keep a mesh
+         * @description Keeps a mesh that was made with `keep` false, so that it stays until it is deleted. A token may keep any mesh that it can read.
+         */
+        post: operations["keepMesh"];
+        delete?: never;
+        options?: never;
+        head?: never;
         patch?: never;
         trace?: never;
     };
@@ -803,6 +829,13 @@ export interface components {
             id: components["schemas"]["MeshId"];
             /** @enum {string} */
             format: "obj" | "json" | "stl" | "ply" | "off" | "gltf" | "glb" | "sewn";
+            /**
+             * Format: date-time
+             * @description When the mesh was stored. A mesh from a store of format 1 has the time of the upgrade.
+             */
+            created_at: string;
+            /** @description If false, the mesh is deleted once no session holds it or has it among its last 16 results. */
+            kept: boolean;
             weld: ("exact" | "none") | number;
             vertex_count: number;
             triangle_count: number;
@@ -1329,6 +1362,11 @@ export interface components {
             seams?: components["schemas"]["Name"][];
             /** @default false */
             maps?: boolean;
+            /**
+             * @description If false, the mesh is deleted once no session holds it or has it among its last 16 results. A mesh that is already kept stays kept.
+             * @default true
+             */
+            keep?: boolean;
         };
         SewMaps: {
             /** @description For each panel, the new index of each of its vertices. */
@@ -2023,6 +2061,8 @@ export interface operations {
                      *         {
                      *           "id": "70e7a59f0fc6d47e67f9d3d189b4707afa66cac1b8b9438237a57d1bce48db5a",
                      *           "format": "obj",
+                     *           "created_at": "2026-01-15T09:30:00.000Z",
+                     *           "kept": true,
                      *           "weld": "exact",
                      *           "vertex_count": 4,
                      *           "triangle_count": 2,
@@ -2273,6 +2313,35 @@ export interface operations {
                 };
                 content?: never;
             };
+        };
+    };
+    keepMesh: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                /** @description The mesh. */
+                id: components["parameters"]["MeshId"];
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description The record. */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Mesh"];
+                };
+            };
+            400: components["responses"]["BadRequest"];
+            401: components["responses"]["Unauthorized"];
+            403: components["responses"]["Forbidden"];
+            404: components["responses"]["NotFound"];
+            422: components["responses"]["Unprocessable"];
+            "5XX": components["responses"]["ServerError"];
         };
     };
     exportMesh: {

@@ -35,7 +35,7 @@ bool page_shows(page *page, const char *id) {
 }
 
 void page_end(const page *page) {
-    bool has_more = page->seen_count >= page->fetch_count;
+    bool has_more = page->is_cut || page->seen_count >= page->fetch_count;
     json_end_array(page->out);
     json_write_string(page->out, "next", has_more ? page->last_shown : NULL);
     json_end_object(page->out);

@@ -9,6 +9,7 @@ typedef struct page {
     char after[MESH_ID_SIZE];
     uint32_t fetch_count; /* one more than is shown, to learn whether a next page exists */
     uint32_t seen_count;
+    bool is_cut; /* the listing stopped early, and more entries follow */
     char last_shown[MESH_ID_SIZE];
 } page;
 

@@ -1,5 +1,7 @@
 #include "handlers/meshes/mesh_json.h"
 
+#include "base/clock.h"
+
 #include <stdarg.h>
 #include <stdio.h>
 
@@ -64,9 +66,13 @@ static void write_record_warnings(buffer *out, const mesh_record *record) {
 }
 
 void write_record(buffer *out, const char *name, const mesh_record *record) {
+    char created_at[TIMESTAMP_SIZE];
+    clock_format(record->created_at_ms, created_at);
     json_begin_object(out, name);
     json_write_string(out, "id", record->id);
     json_write_string(out, "format", record->format);
+    json_write_string(out, "created_at", created_at);
+    json_write_bool(out, "kept", record->kept);
     write_weld(out, record->weld);
     json_write_integer(out, "vertex_count", record->vertex_count);
     json_write_integer(out, "triangle_count", record->triangle_count);

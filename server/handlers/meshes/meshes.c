@@ -1,8 +1,9 @@
-/* Mesh records: listing, reading and deleting. */
+/* Mesh records: listing, reading, keeping and deleting. */
 #include "handlers/call/caching.h"
 #include "handlers/call/page.h"
 #include "handlers/handlers.h"
 #include "handlers/meshes/mesh_json.h"
+#include "state/claims.h"
 
 static void write_listed_record(void *context, const mesh_record *record) {
     page *page = context;
@@ -15,7 +16,7 @@ bool handle_mesh_listing(call *call) {
     page page;
     if (!page_begin(call, "meshes", &page) ||
         !meshes_list(call->services->state, call->task, page.after, page.fetch_count,
-                     write_listed_record, &page)) {
+                     write_listed_record, &page, &page.is_cut)) {
         return false;
     }
     page_end(&page);
@@ -26,6 +27,15 @@ bool handle_mesh_get(call *call) {
     return meshes_describe(call->services->state, call->task, call->id, answer_with_record,
                            call->out) &&
            caching_tag_answer(call);
+}
+
+bool handle_mesh_keep(call *call) {
+    state *state = call->services->state;
+    if (!json_expect_object(&call->body, NO_KEYWORDS)) {
+        return false;
+    }
+    return claims_keep(state, call->task, call->id) &&
+           meshes_describe(state, call->task, call->id, answer_with_record, call->out);
 }
 
 static bool check_preconditions(call *call) {

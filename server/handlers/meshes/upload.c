@@ -5,7 +5,6 @@
 #include "handlers/meshes/mesh_json.h"
 #include "handlers/meshes/publish.h"
 #include "routing/multipart.h"
-#include "state/permits.h"
 
 #include <selvage/io.h>
 
@@ -69,7 +68,8 @@ static bool compute_id(call *call, const upload *upload, char id[MESH_ID_SIZE]) 
     return sha256_hex(recipe, (size_t)length, id, call->fault);
 }
 
-static bool read_and_publish(call *call, const upload *upload, const char *id) {
+static bool read_and_publish(call *call, publication *publication, const upload *upload,
+                             const char *id) {
     sv_job *job = call_job(call);
     if (job == NULL) {
         return false;
@@ -82,8 +82,8 @@ static bool read_and_publish(call *call, const upload *upload, const char *id) {
     sv_status status =
         sv_read_with_job(upload->file.start, upload->file.size, &options, job, &data, &error);
     return library_succeeded(call->fault, status, &error) &&
-           publish_new_mesh(call, id, sv_format_name(upload->format), &data, upload->weld,
-                            answer_with_record);
+           publish_new_mesh(call, publication, id, sv_format_name(upload->format), &data,
+                            upload->weld);
 }
 
 bool handle_mesh_upload(call *call) {
@@ -93,11 +93,11 @@ bool handle_mesh_upload(call *call) {
         !choose_format(call, &upload) || !compute_id(call, &upload, id)) {
         return false;
     }
-    if (!publish_known_mesh(call, id, answer_with_record) &&
-        (!call_ok(call) || !read_and_publish(call, &upload, id))) {
-        return false;
-    }
     const caller *caller = &call->request->caller;
-    return !caller_has_token(caller) ||
-           permits_grant_mesh(call->services->state, call->task, caller->session, id);
+    publication publication = {
+        .claim = {.keep = true, .session = caller_has_token(caller) ? caller->session : NULL},
+        .write = answer_with_record,
+    };
+    return publish_known_mesh(call, &publication, id) ||
+           (call_ok(call) && read_and_publish(call, &publication, &upload, id));
 }

@@ -5,7 +5,6 @@
 #include "handlers/meshes/mesh_json.h"
 #include "handlers/meshes/publish.h"
 #include "handlers/sessions/garment.h"
-#include "state/permits.h"
 
 static const char *const METHOD_NAMES[] = {
     [SV_SEW_WELD] = "weld", [SV_SEW_BRIDGE] = "bridge", NULL};
@@ -86,7 +85,7 @@ static void write_record_member(void *out, const mesh_record *record) {
     write_record(out, "mesh", record);
 }
 
-static bool store_and_answer(call *call, const sv_garment *garment, sv_sewn *sewn) {
+static bool store_and_answer(call *call, const sv_garment *garment, sv_sewn *sewn, bool keep) {
     json_begin_object(call->out, NULL);
     if (sewn->vertex_map != NULL) {
         write_maps(call->out, garment, sewn);
@@ -97,20 +96,18 @@ static bool store_and_answer(call *call, const sv_garment *garment, sv_sewn *sew
     if (!compute_id(call, &sewn->data, id)) {
         return false;
     }
-    if (!publish_known_mesh(call, id, write_record_member)) {
-        publish_new_mesh(call, id, "sewn", &sewn->data, (sv_weld){SV_WELD_NONE, 0},
-                         write_record_member);
-    }
+    publication publication = publication_of_result(call, keep, write_record_member);
+    publish_mesh(call, &publication, id, "sewn", &sewn->data, (sv_weld){SV_WELD_NONE, 0});
     json_end_object(call->out);
-    /* Whoever sews, the session's token may draw the result. */
-    return call_ok(call) && permits_grant_mesh(call->services->state, call->task, call->id, id);
+    return call_ok(call);
 }
 
 bool handle_sew(call *call) {
     if (call_open_session(call, SESSION_READ) == NULL) {
         return false;
     }
-    json_expect_object(&call->body, KEYWORDS("method", "seams", "maps"));
+    json_expect_object(&call->body, KEYWORDS("method", "seams", "maps", "keep"));
+    bool keep = json_bool_or(JSON_AT(&call->body, "keep"), true);
     sv_sew_options options = sv_sew_default_options();
     options.method = (sv_sew_method)json_keyword(JSON_AT(&call->body, "method"), METHOD_NAMES);
     options.maps = json_bool_or(JSON_AT(&call->body, "maps"), false);
@@ -128,7 +125,7 @@ bool handle_sew(call *call) {
                            &error)) {
         return false;
     }
-    bool answered = store_and_answer(call, &garment, &sewn);
+    bool answered = store_and_answer(call, &garment, &sewn, keep);
     sv_sewn_free(&sewn);
     return answered;
 }

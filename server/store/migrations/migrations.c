@@ -10,7 +10,8 @@
 /* clang-format off */
 #define MIGRATION_FILES(ROW) \
     ROW(0001_initial) \
-    ROW(0002_session_stamps)
+    ROW(0002_session_stamps) \
+    ROW(0003_temporary_meshes)
 /* clang-format on */
 
 #define EMBED_MIGRATION(name) EMBED_FILE(sql_##name, "server/store/migrations/" #name ".sql")

@@ -2,6 +2,7 @@
 
 #include "base/clock.h"
 #include "store/encoding/mesh_encoding.h"
+#include "store/tables/stored_claims.h"
 #include "store/tables/stored_geometry.h"
 #include "telemetry/log.h"
 
@@ -28,19 +29,29 @@ typedef struct mesh_row {
     char key[GEOMETRY_KEY_SIZE];
 } mesh_row;
 
+#define RECORD_COLUMNS "record, id, created_at, kept"
+
+/* From RECORD_COLUMNS. */
+static row_reader decode_record(const sql_value *columns, mesh_record *record) {
+    row_reader reader = row_open(columns[0]);
+    mesh_record_decode(&reader, record);
+    reader.damaged |= !column_is_text(columns[1], record->id);
+    record->created_at_ms = columns[2].integer;
+    record->kept = columns[3].integer != 0;
+    return reader;
+}
+
 static bool decode_row(void *context, const sql_value *columns, fault *fault) {
     mesh_row *row = context;
-    snprintf(row->key, sizeof row->key, "%.*s", (int)columns[1].size, columns[1].bytes);
-    row_reader reader = row_open(columns[0]);
-    mesh_record_decode(&reader, &row->record);
-    reader.damaged |= !column_is_text(columns[2], row->record.id);
+    snprintf(row->key, sizeof row->key, "%.*s", (int)columns[4].size, columns[4].bytes);
+    row_reader reader = decode_record(columns, &row->record);
     return row_finish(&reader, "mesh", fault);
 }
 
 /* Free the record's parts afterwards, whatever the outcome. */
 static bool read_row(store *store, task *task, const char *id, mesh_row *row) {
     statement select = {
-        .sql = "SELECT record, geometry, id FROM meshes WHERE tenant = $1 AND id = $2",
+        .sql = "SELECT " RECORD_COLUMNS ", geometry FROM meshes WHERE tenant = $1 AND id = $2",
         .values = {sql_text(task->tenant), sql_text(id)},
         .visit = decode_row,
         .context = row,
@@ -102,18 +113,40 @@ sv_mesh *stored_mesh_load(store *store, task *task, const char *id, mesh_record 
     return geometry;
 }
 
+/* Listing */
+
+/* A record grows with its mesh's parts, so a listing is limited in bytes as well as in records. */
+enum {
+    MAX_LISTING_BYTES = 1 << 20
+};
+
 typedef struct listing {
     stored_record_visitor *visit;
     void *context;
     uint32_t shown;
+    int64_t bytes;   /* of the records that were measured */
+    int64_t fitting; /* how many records of this batch are to be read */
+    bool is_cut;     /* a record did not fit */
 } listing;
+
+/* The first record always fits, so that every page makes progress. */
+static bool count_if_fitting(void *context, const sql_value *columns, fault *fault) {
+    (void)fault;
+    listing *listing = context;
+    listing->bytes += columns[0].integer;
+    bool is_first = listing->shown == 0 && listing->fitting == 0;
+    if (is_first || listing->bytes <= MAX_LISTING_BYTES) {
+        listing->fitting++;
+    } else {
+        listing->is_cut = true;
+    }
+    return true;
+}
 
 static bool show_if_sound(void *context, const sql_value *columns, fault *fault) {
     listing *listing = context;
     mesh_record record;
-    row_reader reader = row_open(columns[0]);
-    mesh_record_decode(&reader, &record);
-    reader.damaged |= !column_is_text(columns[1], record.id);
+    row_reader reader = decode_record(columns, &record);
     if (!reader.damaged && !reader.out_of_memory) {
         listing->visit(listing->context, &record);
         listing->shown++;
@@ -130,29 +163,48 @@ static bool show_if_sound(void *context, const sql_value *columns, fault *fault)
     return !reader.newer || fail_newer("mesh", fault);
 }
 
+#define FROM_BATCH " FROM meshes WHERE tenant = $1 AND id > $2 ORDER BY id LIMIT $3 OFFSET $4"
+
+/* The records are measured first, because PostgreSQL sends all rows of a statement at once. */
+static bool list_batch(transaction *transaction, task *task, const char *after, int64_t skipped,
+                       int64_t wanted, listing *listing) {
+    statement measure = {
+        .sql = "SELECT length(record)" FROM_BATCH,
+        .values = {sql_text(task->tenant), sql_text(after), sql_integer(wanted),
+                   sql_integer(skipped)},
+        .visit = count_if_fitting,
+        .context = listing,
+    };
+    listing->fitting = 0;
+    listing->is_cut = false;
+    if (!transaction_run(transaction, &measure)) {
+        return false;
+    }
+    statement select = {
+        .sql = "SELECT " RECORD_COLUMNS FROM_BATCH,
+        .values = {sql_text(task->tenant), sql_text(after), sql_integer(listing->fitting),
+                   sql_integer(skipped)},
+        .visit = show_if_sound,
+        .context = listing,
+    };
+    return transaction_run(transaction, &select);
+}
+
 bool stored_meshes_list(store *store, task *task, const char *after, uint32_t limit,
-                        stored_record_visitor *visit, void *context) {
+                        stored_record_visitor *visit, void *context, bool *is_cut) {
     transaction *transaction = transaction_begin(store, TRANSACTION_READ, &task->fault);
     if (transaction == NULL) {
         return false;
     }
     listing listing = {.visit = visit, .context = context};
     bool listed = true;
-    bool may_have_more = true;
-    for (int64_t seen = 0; listed && may_have_more && listing.shown < limit;) {
+    bool goes_on = true;
+    for (int64_t seen = 0; listed && goes_on && listing.shown < limit; seen += listing.fitting) {
         int64_t wanted = limit - listing.shown;
-        statement select = {
-            .sql = "SELECT record, id FROM meshes WHERE tenant = $1 AND id > $2"
-                   " ORDER BY id LIMIT $3 OFFSET $4",
-            .values = {sql_text(task->tenant), sql_text(after), sql_integer(wanted),
-                       sql_integer(seen)},
-            .visit = show_if_sound,
-            .context = &listing,
-        };
-        listed = transaction_run(transaction, &select);
-        may_have_more = select.rows == wanted;
-        seen += select.rows;
+        listed = list_batch(transaction, task, after, seen, wanted, &listing);
+        goes_on = listing.is_cut ? listing.shown == 0 : listing.fitting == wanted;
     }
+    *is_cut = listing.is_cut;
     return transaction_end(transaction, listed);
 }
 
@@ -227,6 +279,16 @@ bool stored_mesh_delete(store *store, task *task, const char *id) {
     return transaction_end(transaction, deleted);
 }
 
+bool stored_mesh_collect(store *store, task *task, const char *id, bool *deleted) {
+    transaction *transaction = transaction_begin(store, TRANSACTION_WRITE, &task->fault);
+    if (transaction == NULL) {
+        return false;
+    }
+    bool succeeded = claim_lock_if_unclaimed(transaction, task, id, deleted) &&
+                     (!*deleted || remove_mesh(transaction, task, id));
+    return transaction_end(transaction, succeeded);
+}
+
 /* Adding */
 
 typedef struct new_mesh {
@@ -234,6 +296,7 @@ typedef struct new_mesh {
     sql_value record;
     uint64_t bytes;
     uint64_t quota;
+    mesh_claim *claim;
     bool is_repair; /* takes the place of a damaged copy */
     char key[GEOMETRY_KEY_SIZE];
 } new_mesh;
@@ -312,15 +375,18 @@ static bool release_damaged_copy(transaction *transaction, task *task, new_mesh 
            (!mesh->is_repair || release_space(transaction, task, &copy.mesh));
 }
 
+/* The claim is recorded in the same transaction, and it is what makes the mesh kept. */
+#define INSERT_MESH                                                                                \
+    "INSERT INTO meshes (tenant, id, geometry, bytes, record, created_at, kept)"                   \
+    " VALUES ($1, $2, $3, $4, $5, $6, 0) ON CONFLICT (tenant, id)"
+
 static bool publish(store *store, task *task, new_mesh *mesh, const char *key, bool *created) {
-    static const char ADD[] = "INSERT INTO meshes (tenant, id, geometry, bytes, record)"
-                              " VALUES ($1, $2, $3, $4, $5) ON CONFLICT DO NOTHING";
-    static const char REPLACE[] = "INSERT INTO meshes (tenant, id, geometry, bytes, record)"
-                                  " VALUES ($1, $2, $3, $4, $5) ON CONFLICT (tenant, id)"
-                                  " DO UPDATE SET geometry = $3, bytes = $4, record = $5";
+    static const char ADD[] = INSERT_MESH " DO NOTHING";
+    static const char REPLACE[] =
+        INSERT_MESH " DO UPDATE SET geometry = $3, bytes = $4, record = $5";
     statement insert = {
         .values = {sql_text(task->tenant), sql_text(mesh->id), sql_text(key),
-                   sql_integer((int64_t)mesh->bytes), mesh->record},
+                   sql_integer((int64_t)mesh->bytes), mesh->record, sql_integer(clock_wall_ms())},
     };
     statement charge = {
         .sql = "INSERT INTO tenants (tenant, bytes) VALUES ($1, $2)"
@@ -335,7 +401,8 @@ static bool publish(store *store, task *task, new_mesh *mesh, const char *key, b
     }
     bool succeeded = !mesh->is_repair || release_damaged_copy(transaction, task, mesh);
     insert.sql = mesh->is_repair ? REPLACE : ADD;
-    succeeded = succeeded && transaction_run(transaction, &insert);
+    succeeded = succeeded && transaction_run(transaction, &insert) &&
+                claim_record(transaction, task, mesh->id, mesh->claim);
     *created = succeeded && insert.rows == 1;
     if (*created) {
         succeeded =
@@ -371,10 +438,11 @@ static bool write_and_publish(store *store, task *task, new_mesh *mesh, const sv
 }
 
 bool stored_mesh_add(store *store, task *task, const mesh_record *record, const sv_mesh *geometry,
-                     uint64_t quota, bool *created, char key[GEOMETRY_KEY_SIZE]) {
+                     uint64_t quota, mesh_claim *claim, bool *created,
+                     char key[GEOMETRY_KEY_SIZE]) {
     *created = false;
     if (stored_mesh_verify(store, task, record->id)) {
-        return true;
+        return stored_claim_add(store, task, record->id, claim);
     }
     bool is_repair = fault_dismiss(&task->fault, FAULT_STORE_DAMAGED);
     if (!is_repair && !fault_dismiss(&task->fault, FAULT_NOT_FOUND)) {
@@ -387,6 +455,7 @@ bool stored_mesh_add(store *store, task *task, const mesh_record *record, const 
         .id = record->id,
         .bytes = row.size + geometry_stored_bytes(geometry),
         .quota = quota,
+        .claim = claim,
         .is_repair = is_repair,
     };
     bool added = row_seal(&row, &mesh.record, &task->fault) &&

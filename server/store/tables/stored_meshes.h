@@ -18,10 +18,10 @@ bool stored_mesh_is_at(store *store, task *task, const char *id, const char *key
 bool stored_mesh_verify(store *store, task *task, const char *id);
 
 /* All or nothing. If the id is known and its mesh is sound, that stays and `created` is false.
- * Otherwise `key` is that of the new copy.
+ * Otherwise `key` is that of the new copy. Either way, the claim is recorded.
  * FAULT_STORE_FULL when the tenant's meshes would exceed `quota` bytes. */
 bool stored_mesh_add(store *store, task *task, const mesh_record *record, const sv_mesh *geometry,
-                     uint64_t quota, bool *created, char key[GEOMETRY_KEY_SIZE]);
+                     uint64_t quota, mesh_claim *claim, bool *created, char key[GEOMETRY_KEY_SIZE]);
 
 /* The record's parts are those of the mesh. NULL on failure. */
 sv_mesh *stored_mesh_load(store *store, task *task, const char *id, mesh_record *record,
@@ -34,11 +34,15 @@ bool stored_mesh_describe(store *store, task *task, const char *id, stored_recor
                           void *context);
 
 /* A damaged record is logged and left out, so that it hides no other. A newer record is
- * FAULT_STORE_NEWER, because a listing without that intact mesh would be wrong. */
+ * FAULT_STORE_NEWER, because a listing without that intact mesh would be wrong. `is_cut` says that
+ * the listing ended early, after at least one record, because its records are large. */
 bool stored_meshes_list(store *store, task *task, const char *after, uint32_t limit,
-                        stored_record_visitor *visit, void *context);
+                        stored_record_visitor *visit, void *context, bool *is_cut);
 
 /* Leaves the geometry to chunks_sweep. FAULT_IN_USE while a live session holds the mesh. */
 bool stored_mesh_delete(store *store, task *task, const char *id);
+
+/* Deletes the mesh if nothing claims or holds it. FAULT_STALE if a session takes it meanwhile. */
+bool stored_mesh_collect(store *store, task *task, const char *id, bool *deleted);
 
 #endif

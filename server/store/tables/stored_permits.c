@@ -41,14 +41,3 @@ bool stored_permit_exists(store *store, task *task, const char *session, const c
     *exists = select.rows > 0;
     return asked;
 }
-
-bool stored_grant_add(store *store, task *task, const char *session, const char *mesh) {
-    statement insert = {
-        .sql = "INSERT INTO grants (tenant, mesh, session)"
-               " SELECT meshes.tenant, meshes.id, sessions.id FROM meshes, sessions"
-               " WHERE meshes.tenant = $1 AND meshes.id = $2 AND sessions.id = $3"
-               " ON CONFLICT DO NOTHING",
-        .values = {sql_text(task->tenant), sql_text(mesh), sql_text(session)},
-    };
-    return store_run(store, TRANSACTION_WRITE, &insert, &task->fault);
-}

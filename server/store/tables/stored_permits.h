@@ -20,7 +20,4 @@ bool stored_token_load(store *store, task *task, const char *session, token_reco
 bool stored_permit_exists(store *store, task *task, const char *session, const char *mesh,
                           bool *exists);
 
-/* A grant goes with its session or its mesh, and keeps neither. If one is gone, nothing happens. */
-bool stored_grant_add(store *store, task *task, const char *session, const char *mesh);
-
 #endif
