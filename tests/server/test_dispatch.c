@@ -4,6 +4,7 @@
 #include "support/service.h"
 #include "support/suite.h"
 
+#include <math.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <unistd.h>
@@ -39,6 +40,71 @@ START_TEST(only_what_waits_or_works_leaves_the_io_thread) {
         quickest = pace_of(service, route_of("%s/pick", session.text).text, "{\"point\":[0,0,0]}");
     }
     ck_assert_int_eq(quickest, PACE_INSTANT);
+    service_stop(service);
+}
+END_TEST
+
+/* A disc whose triangles all meet at the origin. */
+static route_text create_fan(const test_service *service, int spokes) {
+    char *text = NULL;
+    size_t size = 0;
+    FILE *file = open_memstream(&text, &size);
+    ck_assert_ptr_nonnull(file);
+    fputs("v 0 0 0\n", file);
+    for (int i = 0; i < spokes; i++) {
+        double angle = 2 * acos(-1) * i / spokes;
+        fprintf(file, "v %.17g %.17g 0\n", cos(angle), sin(angle));
+    }
+    for (int i = 0; i < spokes; i++) {
+        fprintf(file, "f 1 %d %d\n", 2 + i, 2 + (i + 1) % spokes);
+    }
+    ck_assert_int_eq(fclose(file), 0);
+    route_text mesh = service_create(service, "/v1/meshes", text);
+    free(text);
+    return mesh;
+}
+
+/* A cached mesh or session goes to a worker once a second, whatever the request. */
+static pace quickest_pace(const test_service *service, route_text target, sv_span body) {
+    pace quickest = PACE_LONG;
+    for (int attempt = 0; attempt < 3; attempt++) {
+        response response;
+        request request = {.method = "POST", .target = target.text, .body = body};
+        pace pace = service_send(service, request, &response);
+        ck_assert_uint_eq(response.status, 200);
+        response_free(&response);
+        quickest = pace < quickest ? pace : quickest;
+    }
+    return quickest;
+}
+
+#define HUB_RAY "\"ray\":{\"origin\":[0,0,1],\"direction\":[0,0,-1]}"
+
+START_TEST(a_small_query_moves_to_the_pace_that_its_work_needs) {
+    static const struct {
+        const char *route, *body;
+        pace wanted;
+    } QUERIES[] = {
+        {"snap", "{\"point\":[1,0,0]}", PACE_INSTANT},
+        {"snap", "{\"point\":[0,0,0]}", PACE_SHORT},
+        {"raycast", "{" HUB_RAY "}", PACE_SHORT},
+        {"raycast", "{" HUB_RAY ",\"all\":true}", PACE_SHORT},
+    };
+    test_service *service = service_start();
+    route_text mesh = create_fan(service, 20000);
+    for (size_t i = 0; i < sizeof QUERIES / sizeof *QUERIES; i++) {
+        route_text target = route_of("/v1/meshes/%s/%s", mesh.text, QUERIES[i].route);
+        sv_span body = {QUERIES[i].body, strlen(QUERIES[i].body)};
+        ck_assert_int_eq(quickest_pace(service, target, body), QUERIES[i].wanted);
+    }
+    float rays[10][6] = {{0}};
+    for (int i = 0; i < 10; i++) {
+        rays[i][2] = 1;
+        rays[i][5] = -1;
+    }
+    route_text batch = route_of("/v1/meshes/%s/raycast/batch", mesh.text);
+    ck_assert_int_eq(quickest_pace(service, batch, (sv_span){(const void *)rays, sizeof rays}),
+                     PACE_LONG);
     service_stop(service);
 }
 END_TEST
@@ -117,6 +183,7 @@ START_TEST(entity_tags_are_compared_whole) {
 END_TEST
 
 void add_tests(TCase *tests) {
+    tcase_add_test(tests, a_small_query_moves_to_the_pace_that_its_work_needs);
     tcase_add_test(tests, only_what_waits_or_works_leaves_the_io_thread);
     tcase_add_test(tests, an_outdated_copy_of_a_session_is_never_answered_from);
     tcase_add_test(tests, a_refused_batch_of_picks_changes_nothing);

@@ -22,6 +22,7 @@ enum {
 typedef struct sv_job_stage {
     sv_phase phase;
     double start, end; /* as fractions of the whole call */
+    double fraction;   /* the highest that was reported */
     uint64_t expected_steps;
     uint64_t steps, reported_steps;
 } sv_job_stage;
@@ -41,17 +42,28 @@ static inline void job_start(sv_job *job) {
     }
 }
 
+/* Starts a single ray or pick, which counts on from the steps of the query before it. */
+static inline void job_start_query(sv_job *job) {
+    if (job != NULL) {
+        if (job->stage.phase != SV_PHASE_QUERYING) {
+            job->stage = (sv_job_stage){.phase = SV_PHASE_QUERYING};
+        }
+        job->is_cancelled = false;
+    }
+}
+
 static inline bool job_continues(const sv_job *job) {
     return job == NULL || !job->is_cancelled;
 }
 
-/* Calls back at once. `share` is how much of the stage is done, and must not fall. */
+/* Calls back at once. `share` is how much of the stage is done. */
 static inline bool job_report(sv_job *job, double share) {
     if (job != NULL && job->callback != NULL && !job->is_cancelled) {
-        const sv_job_stage *stage = &job->stage;
+        sv_job_stage *stage = &job->stage;
         double fraction = stage->start + share * (stage->end - stage->start);
         fraction = fraction < stage->end ? fraction : stage->end;
-        job->is_cancelled = !job->callback(job->context, stage->phase, fraction);
+        stage->fraction = fraction > stage->fraction ? fraction : stage->fraction;
+        job->is_cancelled = !job->callback(job->context, stage->phase, stage->fraction);
     }
     return job_continues(job);
 }

@@ -1,7 +1,9 @@
 /* An 8-wide bounding volume hierarchy over a mesh's triangles.
  *
  * Its boxes are floats in tree space: mesh space, moved to the mesh's centre and scaled to fit
- * within -1 to 1. The centre is a median, so that a stray vertex costs the rest no precision.
+ * within -1 to 1. Floats cannot tell apart triangles that fill only a speck of that space, as
+ * happens beside a stray vertex or in a distant cluster. Those form an island: a subtree with a
+ * tree space of its own.
  *
  * Its leaves hold exact copies of their vertices, so a ray waits for memory once at each leaf, and
  * never for the mesh's own arrays, whatever their order. */
@@ -36,6 +38,7 @@ typedef enum sv_bvh_kind {
     SV_BVH_BRANCH, /* a node. These lie together, from the root on, and tend to stay cached */
     SV_BVH_TWIG,   /* a node with only packs below it, which follow it in memory */
     SV_BVH_PACK,
+    SV_BVH_ISLAND,
 } sv_bvh_kind;
 
 /* A child is the line where it starts, above two bits for its kind. The root is 0. */
@@ -49,6 +52,10 @@ static inline uint32_t sv_bvh_child_line(uint32_t child) {
 
 static inline sv_bvh_kind sv_bvh_child_kind(uint32_t child) {
     return (sv_bvh_kind)(child & 3);
+}
+
+static inline bool sv_bvh_child_is_node(uint32_t child) {
+    return (child & SV_BVH_PACK) == 0;
 }
 
 typedef struct sv_bvh_node {
@@ -84,12 +91,23 @@ enum {
     SV_BVH_MAX_LINES = 1 << 30,
 };
 
+typedef struct sv_bvh_space {
+    sv_vec3 centre;
+    double scale; /* from mesh lengths to tree lengths */
+} sv_bvh_space;
+
+/* Takes one line. */
+typedef struct sv_bvh_island {
+    sv_bvh_space space;
+    uint32_t root;  /* its top node, as a child */
+    uint32_t outer; /* the island that it lies in, as a child; 0 for none */
+} sv_bvh_island;
+
 typedef struct sv_bvh {
     void *block;
     size_t block_size;
     const char *lines; /* from the block's first whole line */
-    sv_vec3 centre;
-    double scale; /* from mesh lengths to tree lengths */
+    sv_bvh_space space;
     const struct sv_bvh_engine *engine;
 } sv_bvh;
 
@@ -100,7 +118,7 @@ sv_bvh *sv_bvh_create(const sv_mesh_data *data, sv_box bounds, sv_job *job);
 void sv_bvh_destroy(sv_bvh *bvh);
 size_t sv_bvh_memory(const sv_bvh *bvh);
 
-/* The node or the pack. */
+/* The node, the pack or the island. */
 static inline const void *sv_bvh_at(const sv_bvh *bvh, uint32_t child) {
     return bvh->lines + (size_t)sv_bvh_child_line(child) * SV_BVH_LINE;
 }
@@ -110,6 +128,7 @@ static inline const void *sv_bvh_at(const sv_bvh *bvh, uint32_t child) {
 typedef struct sv_bvh_draft {
     /* In place of a line, their children have an index here, or a leaf's number of triangles. */
     const sv_bvh_node *nodes;
+    const sv_bvh_island *islands;
     size_t branch_count;
     const uint32_t *order; /* triangle indices, leaf by leaf, depth first */
 } sv_bvh_draft;
@@ -138,7 +157,11 @@ typedef struct sv_bvh_visit {
 typedef struct sv_bvh_walk {
     const sv_bvh *bvh;
     sv_box_ray ray;
-    double centre_depth; /* of the mesh's centre, in the ray's frame */
+    const sv_ray_frame *frame;
+    double near, far;    /* as depths in that frame */
+    double centre_depth; /* of the centre of the space that `ray` is in */
+    double scale;        /* of that space */
+    uint32_t island;     /* whose space that is, as a child; 0 for none */
     bool takes_turns;    /* with other walks, and so pauses where it would wait for memory */
     uint32_t pending;    /* 0 once there is no next pack */
     sv_bvh_visit stack[SV_BVH_MAX_DEPTH * SV_BVH_WIDTH];
@@ -157,12 +180,13 @@ const sv_bvh_engine *sv_bvh_fastest_engine(void);
 
 /* Makes the frame of a mesh-space ray, and starts a walk that reaches every triangle which the
  * frame crosses from `near` to `far`. Those count in lengths of `direction`, which may have any.
- * False when the ray is invalid or passes far from the mesh. */
+ * The walk keeps a pointer to the frame. False when the ray is invalid or passes far from the mesh.
+ */
 bool sv_bvh_walk_start(sv_bvh_walk *walk, sv_ray_frame *frame, const sv_bvh *bvh,
                        const sv_vec3 *origin, const sv_vec3 *direction, double near, double far);
 
 /* NULL at the end, and at a pause. The pack may still be on its way from memory, which leaves time
- * for other work. Prefilter it before asking for another. */
+ * for other work. It may be empty. Prefilter it before asking for another. */
 static inline const sv_bvh_pack *sv_bvh_walk_next(sv_bvh_walk *walk) {
     return walk->bvh->engine->next(walk);
 }
@@ -172,7 +196,7 @@ static inline unsigned sv_bvh_walk_prefilter(sv_bvh_walk *walk, const sv_bvh_pac
                                              const sv_ray_frame *frame) {
     walk->stack[walk->pending] = (sv_bvh_visit){pack->next, walk->ray.near};
     walk->pending += pack->next != 0;
-    return walk->bvh->engine->prefilter(pack, frame, walk->bvh->scale);
+    return walk->bvh->engine->prefilter(pack, frame, walk->scale);
 }
 
 /* Lets the walk skip what lies deeper than `depth`. Ties are still reached. */

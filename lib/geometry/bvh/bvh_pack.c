@@ -26,6 +26,7 @@ typedef struct packer {
     size_t block_size;
     char *lines; /* within the block */
     uint32_t line_count;
+    uint32_t island;      /* the one that is being placed, as a child; 0 for none */
     uint32_t branch_line; /* for the next branch, among the lines set aside at the start */
     /* The pack that is being filled, with room for a triangle that turns out not to fit. */
     sv_vec3 vertices[SV_BVH_PACK_SIZE + 3];
@@ -118,7 +119,7 @@ static bool resize(packer *packer, size_t size) {
     return true;
 }
 
-/* For one more node or pack. */
+/* For one more node, pack or island. */
 static bool make_room(packer *packer) {
     size_t needed = block_size_for(packer->line_count);
     if (needed / SV_BVH_LINE > SV_BVH_MAX_LINES) {
@@ -145,7 +146,23 @@ static bool place_leaf(packer *packer, uint32_t *child) {
     return job_advance(packer->job, triangle_count);
 }
 
-/* Like place_leaf, it turns a child of the draft into one of the tree. */
+static bool place_child(packer *packer, uint32_t *child);
+
+static bool place_island(packer *packer, uint32_t *child) {
+    sv_bvh_island island = packer->draft->islands[sv_bvh_child_line(*child)];
+    if (!make_room(packer)) {
+        return false;
+    }
+    uint32_t line = packer->line_count++;
+    *child = sv_bvh_child(line, SV_BVH_ISLAND);
+    island.outer = packer->island;
+    packer->island = *child;
+    bool ok = place_child(packer, &island.root);
+    packer->island = island.outer;
+    memcpy(line_at(packer, line), &island, sizeof island);
+    return ok;
+}
+
 static bool place_node(packer *packer, uint32_t *child) {
     sv_bvh_node node = packer->draft->nodes[sv_bvh_child_line(*child)];
     sv_bvh_kind kind = sv_bvh_child_kind(*child);
@@ -156,15 +173,22 @@ static bool place_node(packer *packer, uint32_t *child) {
     uint32_t line = *next_line;
     *next_line += SV_BVH_NODE_LINES;
     for (int slot = 0; slot < SV_BVH_WIDTH && node.children[slot] != 0; slot++) {
-        uint32_t *below = &node.children[slot];
-        bool is_leaf = sv_bvh_child_kind(*below) == SV_BVH_PACK;
-        if (!(is_leaf ? place_leaf(packer, below) : place_node(packer, below))) {
+        if (!place_child(packer, &node.children[slot])) {
             return false;
         }
     }
     memcpy(line_at(packer, line), &node, sizeof node);
     *child = sv_bvh_child(line, kind);
     return true;
+}
+
+/* Turns a child of the draft into one of the tree. */
+static bool place_child(packer *packer, uint32_t *child) {
+    if (sv_bvh_child_is_node(*child)) {
+        return place_node(packer, child);
+    }
+    return sv_bvh_child_kind(*child) == SV_BVH_PACK ? place_leaf(packer, child)
+                                                    : place_island(packer, child);
 }
 
 bool sv_bvh_pack_draft(sv_bvh *bvh, const sv_bvh_draft *draft, const sv_mesh_data *data,

@@ -23,15 +23,18 @@ static const double DOUBLE_SLACK = 0x1p-48;
 /* In tree lengths. No slope is over 1, so a ray that passes further from the centre misses. */
 static const double REACH = 2.5;
 
+/* In tree lengths. A ray through the centre with this margin meets every box but the unused. */
+static const double WIDEST_MARGIN = 3.75;
+
 static float tree_depth(const sv_bvh_walk *walk, double depth) {
-    double scaled = (depth - walk->centre_depth) * walk->bvh->scale;
+    double scaled = (depth - walk->centre_depth) * walk->scale;
     if (scaled < -REACH) {
         return (float)-REACH;
     }
     return (float)(scaled < REACH ? scaled : REACH);
 }
 
-/* Given the mesh's centre in the ray's frame, it covers the triangle test's rounding too. */
+/* Given the space's centre in the ray's frame, it covers the triangle test's rounding too. */
 static double ray_margin(sv_vec3 centre, double scale) {
     double in_float = sv_larger_magnitude(centre.x, centre.y) * SV_BVH_MARGIN;
     double in_double = fabs(centre.z) * DOUBLE_SLACK + DBL_MIN;
@@ -47,29 +50,38 @@ static inline void aim_axis(sv_box_ray *ray, unsigned axis, double origin, doubl
     ray->entry_wall[axis] = signbit(slope) != 0;
 }
 
+/* Puts the box ray into the space whose centre is at `centre` in the ray's frame. */
+static inline void aim(sv_bvh_walk *walk, sv_vec3 centre, double scale, double margin) {
+    const sv_ray_frame *frame = walk->frame;
+    walk->centre_depth = centre.z;
+    walk->scale = scale;
+    aim_axis(&walk->ray, frame->axes[0], -centre.x * scale, frame->shear.x * frame->sign, margin);
+    aim_axis(&walk->ray, frame->axes[1], -centre.y * scale, frame->shear.y * frame->sign, margin);
+    aim_axis(&walk->ray, frame->axes[2], 0, frame->sign, margin);
+    walk->ray.near = tree_depth(walk, walk->near);
+    walk->ray.far = tree_depth(walk, walk->far);
+}
+
 bool sv_bvh_walk_start(sv_bvh_walk *walk, sv_ray_frame *frame, const sv_bvh *bvh,
                        const sv_vec3 *origin, const sv_vec3 *direction, double near, double far) {
     if (!sv_ray_frame_init(frame, origin, direction)) {
         return false;
     }
-    sv_vec3 centre = sv_ray_frame_project(frame, &bvh->centre);
-    if (fabs(centre.z) * bvh->scale > DISTANT) {
-        sv_ray_frame_advance(frame, &bvh->centre);
-        centre = sv_ray_frame_project(frame, &bvh->centre);
+    const sv_bvh_space *space = &bvh->space;
+    sv_vec3 centre = sv_ray_frame_project(frame, &space->centre);
+    if (fabs(centre.z) * space->scale > DISTANT) {
+        sv_ray_frame_advance(frame, &space->centre);
+        centre = sv_ray_frame_project(frame, &space->centre);
     }
-    double x = -centre.x * bvh->scale;
-    double y = -centre.y * bvh->scale;
-    if (!(fabs(x) < REACH && fabs(y) < REACH)) {
+    if (!(fabs(centre.x * space->scale) < REACH && fabs(centre.y * space->scale) < REACH)) {
         return false;
     }
     walk->bvh = bvh;
-    walk->centre_depth = centre.z;
-    double margin = ray_margin(centre, bvh->scale);
-    aim_axis(&walk->ray, frame->axes[0], x, frame->shear.x * frame->sign, margin);
-    aim_axis(&walk->ray, frame->axes[1], y, frame->shear.y * frame->sign, margin);
-    aim_axis(&walk->ray, frame->axes[2], 0, frame->sign, margin);
-    walk->ray.near = tree_depth(walk, near * frame->speed * (1 - DOUBLE_SLACK) - frame->lead);
-    walk->ray.far = tree_depth(walk, far * frame->speed * (1 + DOUBLE_SLACK) - frame->lead);
+    walk->frame = frame;
+    walk->near = near * frame->speed * (1 - DOUBLE_SLACK) - frame->lead;
+    walk->far = far * frame->speed * (1 + DOUBLE_SLACK) - frame->lead;
+    walk->island = 0;
+    aim(walk, centre, space->scale, ray_margin(centre, space->scale));
     walk->stack[0] = (sv_bvh_visit){sv_bvh_child(0, SV_BVH_BRANCH), walk->ray.near};
     walk->pending = 1;
     walk->takes_turns = false;
@@ -77,7 +89,45 @@ bool sv_bvh_walk_start(sv_bvh_walk *walk, sv_ray_frame *frame, const sv_bvh *bvh
 }
 
 void sv_bvh_walk_shorten(sv_bvh_walk *walk, double depth) {
+    walk->far = depth;
     walk->ray.far = tree_depth(walk, depth);
+}
+
+/* Moves the box ray to the space of an island, or of the whole tree for 0. False, with nothing
+ * changed, when the ray passes far from it. */
+static bool change_space(sv_bvh_walk *walk, uint32_t child) {
+    const sv_bvh_island *island = sv_bvh_at(walk->bvh, child);
+    const sv_bvh_space *space = child != 0 ? &island->space : &walk->bvh->space;
+    sv_vec3 centre = sv_ray_frame_project(walk->frame, &space->centre);
+    double margin = ray_margin(centre, space->scale);
+    if (sv_larger_magnitude(centre.x, centre.y) * space->scale > REACH + margin) {
+        return false;
+    }
+    if (margin < WIDEST_MARGIN) {
+        aim(walk, centre, space->scale, margin);
+    } else { /* from so far off, rounding could put the ray anywhere in the island */
+        aim(walk, (sv_vec3){0, 0, 0}, 0, WIDEST_MARGIN);
+    }
+    walk->island = child;
+    return true;
+}
+
+/* An island is visited twice: to enter it, and to leave it once all within it is done. Returns an
+ * empty pack, so that the walk's loop starts again with the new box ray. */
+__attribute__((noinline, cold)) static const sv_bvh_pack *visit_island(sv_bvh_walk *walk,
+                                                                       uint32_t child) {
+    static const union {
+        char lines[SV_BVH_FULL_PACK_LINES * SV_BVH_LINE];
+        sv_bvh_pack pack;
+    } empty = {{0}};
+    const sv_bvh_island *island = sv_bvh_at(walk->bvh, child);
+    if (walk->island == child) {
+        change_space(walk, island->outer);
+    } else if (change_space(walk, child)) {
+        walk->stack[walk->pending++] = (sv_bvh_visit){child, -INFINITY};
+        walk->stack[walk->pending++] = (sv_bvh_visit){island->root, walk->ray.near};
+    }
+    return &empty.pack;
 }
 
 /* The walk's loop. Each engine compiles it around its own box test. */
@@ -145,7 +195,7 @@ INLINED const sv_bvh_pack *descend(sv_bvh_walk *walk, box_test *test_boxes) {
     }
     const sv_box_ray ray = walk->ray; /* a copy can stay in registers */
     const sv_bvh *bvh = walk->bvh;
-    while (sv_bvh_child_kind(child) != SV_BVH_PACK) {
+    while (sv_bvh_child_is_node(child)) {
         const sv_bvh_node *node = sv_bvh_at(bvh, child);
         float entries[SV_BVH_WIDTH];
         __builtin_prefetch(node->children);
@@ -165,6 +215,9 @@ INLINED const sv_bvh_pack *descend(sv_bvh_walk *walk, box_test *test_boxes) {
             }
             prefetch(bvh, child, 0, TWIG_LINES);
         }
+    }
+    if (sv_bvh_child_kind(child) == SV_BVH_ISLAND) {
+        return visit_island(walk, child);
     }
     prefetch(bvh, child, 0, SV_BVH_FULL_PACK_LINES);
     return sv_bvh_at(bvh, child);
@@ -228,7 +281,7 @@ const sv_bvh_engine SV_BVH_PORTABLE_ENGINE = {next_portable, prefilter_portable}
 /* A side's two products are each off by 3 * 2^-24 of themselves, from rounding to float. */
 static const float SIDE_ROUNDING = 0x1p-21F;
 
-/* Covers underflow, since tree space keeps every factor under 8. */
+/* Covers underflow, since tree space keeps every factor under 16. */
 static const float LEAST_ERROR_BOUND = 0x1p-120F;
 
 /* One coordinate of a pack's sixteen vertices. */

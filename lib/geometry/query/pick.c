@@ -1,3 +1,5 @@
+#include "geometry/base/job.h"
+#include "geometry/query/raycast_search.h"
 #include "geometry/query/snap.h"
 #include "geometry/space/ray_internal.h"
 #include "geometry/space/transform_internal.h"
@@ -17,12 +19,13 @@ sv_pick_query sv_pick_by_ray(sv_ray ray) {
         .by_ray = true, .ray = ray, .max_distance = INFINITY, .max_pixels = INFINITY};
 }
 
-static void find_first_hit(const sv_panel *panels, uint32_t panel_count, sv_ray ray,
+static void find_first_hit(const sv_panel *panels, uint32_t panel_count, sv_ray ray, sv_job *job,
                            sv_cursor *cursor) {
     sv_raycast_options options = sv_raycast_default_options();
     for (uint32_t panel = 0; panel < panel_count; panel++) {
         sv_hit hit;
-        if (sv_raycast(&panels[panel], ray, &options, &hit) && hit.distance < options.far) {
+        if (sv_ray_first_hit(&panels[panel], &ray, &options, job, &hit) &&
+            hit.distance < options.far) {
             cursor->panel = panel;
             cursor->has_hit = true;
             cursor->hit = hit;
@@ -40,11 +43,11 @@ static double sideways_rounding(sv_ray ray) {
 
 /* The panel with the nearest boundary, or SV_NONE. */
 static uint32_t find_nearest(const sv_panel *panels, uint32_t panel_count, sv_snap_target target,
-                             double max_distance, sv_nearest *best) {
+                             double max_distance, sv_job *job, sv_nearest *best) {
     uint32_t best_panel = SV_NONE;
     for (uint32_t panel = 0; panel < panel_count; panel++) {
         sv_nearest found;
-        if (!sv_snap_nearest(&panels[panel], target, max_distance, &found)) {
+        if (!sv_snap_nearest(&panels[panel], target, max_distance, job, &found)) {
             continue;
         }
         if (best_panel == SV_NONE ||
@@ -64,9 +67,10 @@ static bool is_within_pixels(const sv_pick_query *query, sv_vec3 point) {
 
 /* Snaps to the nearest of `count` panels from index `first`. */
 static void add_snap(const sv_panel *panels, uint32_t first, uint32_t count, sv_snap_target target,
-                     const sv_pick_query *query, sv_cursor *cursor) {
+                     const sv_pick_query *query, sv_job *job, sv_cursor *cursor) {
     sv_nearest nearest = {0};
-    uint32_t found = find_nearest(panels + first, count, target, query->max_distance, &nearest);
+    uint32_t found =
+        find_nearest(panels + first, count, target, query->max_distance, job, &nearest);
     if (found != SV_NONE && is_within_pixels(query, nearest.snap.point)) {
         cursor->panel = first + found;
         cursor->has_snap = true;
@@ -74,20 +78,37 @@ static void add_snap(const sv_panel *panels, uint32_t first, uint32_t count, sv_
     }
 }
 
-sv_cursor sv_pick(const sv_panel *panels, uint32_t panel_count, const sv_pick_query *query) {
+static sv_cursor pick(const sv_panel *panels, uint32_t panel_count, const sv_pick_query *query,
+                      sv_job *job) {
     sv_cursor cursor = {.panel = SV_NONE};
     if (!query->by_ray) {
-        add_snap(panels, 0, panel_count, (sv_snap_target){.origin = query->point}, query, &cursor);
+        add_snap(panels, 0, panel_count, (sv_snap_target){.origin = query->point}, query, job,
+                 &cursor);
         return cursor;
     }
-    find_first_hit(panels, panel_count, query->ray, &cursor);
+    find_first_hit(panels, panel_count, query->ray, job, &cursor);
     if (cursor.has_hit) {
         sv_snap_target hit = {.origin = cursor.hit.point,
                               .rounding = sideways_rounding(query->ray)};
-        add_snap(panels, cursor.panel, 1, hit, query, &cursor);
+        add_snap(panels, cursor.panel, 1, hit, query, job, &cursor);
     } else if (isfinite(query->max_distance) || isfinite(query->max_pixels)) {
         sv_snap_target ray = {.origin = query->ray.origin, .direction = query->ray.direction};
-        add_snap(panels, 0, panel_count, ray, query, &cursor);
+        add_snap(panels, 0, panel_count, ray, query, job, &cursor);
     }
     return cursor;
+}
+
+sv_cursor sv_pick(const sv_panel *panels, uint32_t panel_count, const sv_pick_query *query) {
+    return pick(panels, panel_count, query, NULL);
+}
+
+sv_status sv_pick_with_job(const sv_panel *panels, uint32_t panel_count, const sv_pick_query *query,
+                           sv_job *job, sv_cursor *cursor, sv_error *error) {
+    job_start_query(job);
+    *cursor = pick(panels, panel_count, query, job);
+    if (!job_continues(job)) {
+        *cursor = (sv_cursor){.panel = SV_NONE};
+        return job_fail(job, error);
+    }
+    return SV_OK;
 }

@@ -46,8 +46,14 @@ static inline bool search_reach_pack(sv_ray_search *search) {
     return search->pack != NULL;
 }
 
-static inline void search_prefilter(sv_ray_search *search) {
+/* Returns the steps that the pack will take. */
+static inline unsigned search_prefilter(sv_ray_search *search) {
     search->candidates = sv_bvh_walk_prefilter(&search->walk, search->pack, &search->frame);
+    unsigned steps = RAY_STEPS_PER_PACK;
+    for (unsigned left = search->candidates; left != 0; left &= left - 1) {
+        steps += RAY_STEPS_PER_TRIANGLE;
+    }
+    return steps;
 }
 
 static inline bool search_next_in_pack(sv_ray_search *search, sv_ray_find *find) {
@@ -71,15 +77,16 @@ static inline bool search_next_in_pack(sv_ray_search *search, sv_ray_find *find)
 }
 
 /* Prefilters and searches the pack that was reached. `nearest` has the triangle SV_NONE until there
- * is a find. */
-static inline void search_nearest_in_pack(sv_ray_search *search, sv_ray_find *nearest) {
-    search_prefilter(search);
+ * is a find. Returns the steps taken. */
+static inline unsigned search_nearest_in_pack(sv_ray_search *search, sv_ray_find *nearest) {
+    unsigned steps = search_prefilter(search);
     for (sv_ray_find find; search_next_in_pack(search, &find);) {
         if (nearest->triangle == SV_NONE || sv_compare_finds(&find, nearest) < 0) {
             *nearest = find;
             sv_bvh_walk_shorten(&search->walk, find.crossing.depth);
         }
     }
+    return steps;
 }
 
 /* In roundings of a projected corner: no crack is as wide. */
@@ -104,12 +111,11 @@ bool sv_ray_search_start(sv_ray_search *search, const sv_panel *panel, const sv_
                         matrix_times_vector(transform->inverse, ray->direction), options);
 }
 
-bool sv_ray_search_next(sv_ray_search *search, sv_ray_find *find) {
+bool sv_ray_search_next(sv_ray_search *search, sv_job *job, sv_ray_find *find) {
     while (!search_next_in_pack(search, find)) {
-        if (!search_reach_pack(search)) {
+        if (!search_reach_pack(search) || !job_advance(job, search_prefilter(search))) {
             return false;
         }
-        search_prefilter(search);
     }
     return true;
 }
@@ -144,15 +150,17 @@ double sv_crack_depth(const sv_mesh *mesh, uint32_t crack, const sv_ray_find *fi
     return CRACK_DEPTH * (fabs(find->crossing.depth) + length);
 }
 
-static void find_nearest(sv_ray_search *search, sv_ray_find *nearest) {
+static void find_nearest(sv_ray_search *search, sv_job *job, sv_ray_find *nearest) {
     nearest->triangle = SV_NONE;
     while (search_reach_pack(search)) {
-        search_nearest_in_pack(search, nearest);
+        if (!job_advance(job, search_nearest_in_pack(search, nearest))) {
+            return;
+        }
     }
 }
 
 /* After the last pack: looks beside a crack, if the ray fell into one. False on a miss. */
-static bool search_conclude(sv_ray_search *search, sv_ray_find *nearest) {
+static bool search_conclude(sv_ray_search *search, sv_job *job, sv_ray_find *nearest) {
     bool found = nearest->triangle != SV_NONE;
     if (search->crack == SV_NONE) {
         return found;
@@ -162,7 +170,7 @@ static bool search_conclude(sv_ray_search *search, sv_ray_find *nearest) {
         return found;
     }
     sv_ray_find beside;
-    find_nearest(search, &beside);
+    find_nearest(search, job, &beside);
     if (beside.triangle != SV_NONE &&
         (!found || beside.crossing.depth < nearest->crossing.depth - error_bound)) {
         *nearest = beside;
@@ -222,28 +230,47 @@ sv_hit sv_hit_of_find(const sv_panel *panel, const sv_ray_find *find) {
     };
 }
 
-/* Flattened, because handing its structs from call to call costs as much as the arithmetic. */
-__attribute__((flatten)) bool sv_raycast(const sv_panel *panel, sv_ray ray,
-                                         const sv_raycast_options *options, sv_hit *hit) {
+static inline bool first_hit(const sv_panel *panel, const sv_ray *ray,
+                             const sv_raycast_options *options, sv_job *job, sv_hit *hit) {
     sv_ray_search search;
     sv_ray_find first;
-    if (!sv_ray_search_start(&search, panel, &ray, options)) {
+    if (!job_advance(job, RAY_STEPS_PER_START) ||
+        !sv_ray_search_start(&search, panel, ray, options)) {
         return false;
     }
-    find_nearest(&search, &first);
-    if (!search_conclude(&search, &first)) {
+    find_nearest(&search, job, &first);
+    if (!search_conclude(&search, job, &first)) {
         return false;
     }
     *hit = sv_hit_of_find(panel, &first);
     return true;
 }
 
+/* Both are flattened, because handing structs from call to call costs as much as the arithmetic.
+ * That also drops the counting of steps from the first. */
+__attribute__((flatten)) bool sv_raycast(const sv_panel *panel, sv_ray ray,
+                                         const sv_raycast_options *options, sv_hit *hit) {
+    return first_hit(panel, &ray, options, NULL, hit);
+}
+
+__attribute__((flatten)) bool sv_ray_first_hit(const sv_panel *panel, const sv_ray *ray,
+                                               const sv_raycast_options *options, sv_job *job,
+                                               sv_hit *hit) {
+    return first_hit(panel, ray, options, job, hit);
+}
+
+sv_status sv_raycast_with_job(const sv_panel *panel, sv_ray ray, const sv_raycast_options *options,
+                              sv_job *job, bool *found, sv_hit *hit, sv_error *error) {
+    job_start_query(job);
+    *found = sv_ray_first_hit(panel, &ray, options, job, hit) && job_continues(job);
+    return job_continues(job) ? SV_OK : job_fail(job, error);
+}
+
 /* A batch's rays take turns in a few lanes, so that one works while the others wait for memory.
  * Each still takes the steps that it would take alone, and so gets the same answer. */
 
 enum {
-    LANES = 8,
-    STEPS_PER_REPORT = 1 << 12, /* a step starts a ray, or takes it to its next wait */
+    LANES = 8
 };
 
 static const sv_batch_hit MISS = {.distance = INFINITY, .triangle = SV_NONE};
@@ -255,7 +282,7 @@ typedef struct batch {
     sv_batch_hit *hits;
     size_t count;
     size_t started;
-    size_t steps;
+    size_t steps; /* since the last report */
     sv_job *job;
 } batch;
 
@@ -266,10 +293,13 @@ typedef struct lane {
     sv_ray_search search;
 } lane;
 
-/* Counts one step. False once the job is cancelled, after which no more rays start. */
+/* False once the job is cancelled, after which no more rays start. */
 static bool batch_continues(batch *batch) {
-    if (++batch->steps % STEPS_PER_REPORT != 0 ||
-        job_report(batch->job, (double)batch->started / (double)batch->count)) {
+    if (++batch->steps < JOB_STEPS_PER_REPORT) {
+        return true;
+    }
+    if (job_report(batch->job, (double)batch->started / (double)batch->count)) {
+        batch->steps = 0;
         return true;
     }
     batch->started = batch->count;
@@ -283,6 +313,7 @@ static bool fill_lane(batch *batch, lane *lane) {
         sv_vec3 origin = {ray->origin[0], ray->origin[1], ray->origin[2]};
         sv_vec3 direction = {ray->direction[0], ray->direction[1], ray->direction[2]};
         lane->hit = &batch->hits[batch->started++];
+        batch->steps += RAY_STEPS_PER_START;
         *lane->hit = MISS;
         lane->nearest.triangle = SV_NONE;
         if (vec3_normalize(direction, &direction) &&
@@ -308,12 +339,12 @@ static sv_batch_hit batch_hit_of(const sv_ray_find *find) {
 /* Moves the lane's ray on to its next wait. False when there is no ray left. */
 static bool take_turn(batch *batch, lane *lane) {
     if (lane->search.pack != NULL) {
-        search_nearest_in_pack(&lane->search, &lane->nearest);
+        batch->steps += search_nearest_in_pack(&lane->search, &lane->nearest);
     }
     if (search_reach_pack(&lane->search) || lane->search.walk.pending > 0) {
         return true;
     }
-    if (search_conclude(&lane->search, &lane->nearest)) {
+    if (search_conclude(&lane->search, batch->job, &lane->nearest)) {
         *lane->hit = batch_hit_of(&lane->nearest);
     }
     return fill_lane(batch, lane);
@@ -336,7 +367,8 @@ sv_status sv_raycast_batch_with_job(const sv_mesh *mesh, const sv_batch_ray *ray
                                     const sv_raycast_options *options, sv_job *job,
                                     sv_batch_hit *hits, sv_error *error) {
     job_start(job);
-    if (job_begin_stage(job, SV_PHASE_RAYCASTING, 1, count)) {
+    /* The fraction follows the rays that have started, and not the steps. */
+    if (job_begin_stage(job, SV_PHASE_RAYCASTING, 1, INT64_MAX)) {
         cast_batch(&(batch){.mesh = mesh,
                             .options = options,
                             .rays = rays,

@@ -1,12 +1,13 @@
 /* Every crossing of a ray, once. Finds are merged by where they are, and by a
  * tolerance only where the ray has met a triangle without area. */
-#include "geometry/base/fail.h"
+#include "geometry/base/job.h"
 #include "geometry/query/raycast_search.h"
 
 #include <stdlib.h>
 
 enum {
-    FIRST_CAPACITY = 8
+    FIRST_CAPACITY = 8,
+    STEPS_PER_FIND = 16, /* of a job, mostly for sorting */
 };
 
 typedef struct candidate {
@@ -99,10 +100,10 @@ static void merge_across_crack(const sv_ray_search *search, candidate_list *list
     list->count = kept;
 }
 
-static sv_status collect(sv_ray_search *search, size_t max_hits, candidate_list *list,
+static sv_status collect(sv_ray_search *search, size_t max_hits, sv_job *job, candidate_list *list,
                          sv_error *error) {
     sv_ray_find find;
-    while (sv_ray_search_next(search, &find)) {
+    while (sv_ray_search_next(search, job, &find) && job_advance(job, STEPS_PER_FIND)) {
         if (list->count == list->capacity) {
             if (!make_room(list)) {
                 return sv_fail_out_of_memory(error);
@@ -112,6 +113,9 @@ static sv_status collect(sv_ray_search *search, size_t max_hits, candidate_list 
             }
         }
         list->items[list->count++] = candidate_of(search->mesh, &find);
+    }
+    if (!job_continues(job)) {
+        return job_fail(job, error);
     }
     merge(list);
     if (list->count > max_hits) {
@@ -124,10 +128,10 @@ static sv_status collect(sv_ray_search *search, size_t max_hits, candidate_list 
 }
 
 /* A crack may lie along the outline, so what was found stays unless there is more beside it. */
-static sv_status collect_beside_crack(sv_ray_search *search, size_t max_hits, candidate_list *list,
-                                      sv_error *error) {
+static sv_status collect_beside_crack(sv_ray_search *search, size_t max_hits, sv_job *job,
+                                      candidate_list *list, sv_error *error) {
     candidate_list beside = {0};
-    sv_status status = collect(search, max_hits, &beside, error);
+    sv_status status = collect(search, max_hits, job, &beside, error);
     if (beside.count <= list->count) {
         free(beside.items);
         return status;
@@ -157,23 +161,30 @@ static sv_status list_hits(const sv_panel *panel, candidate_list *found, sv_hit_
     return SV_OK;
 }
 
-sv_status sv_raycast_all(const sv_panel *panel, sv_ray ray, const sv_raycast_options *options,
-                         size_t max_hits, sv_hit_list *list, sv_error *error) {
+sv_status sv_raycast_all_with_job(const sv_panel *panel, sv_ray ray,
+                                  const sv_raycast_options *options, size_t max_hits, sv_job *job,
+                                  sv_hit_list *list, sv_error *error) {
+    job_start_query(job);
     list->count = 0;
     sv_ray_search search;
     if (!sv_ray_search_start(&search, panel, &ray, options)) {
         return SV_OK;
     }
     candidate_list found = {0};
-    sv_status status = collect(&search, max_hits, &found, error);
+    sv_status status = collect(&search, max_hits, job, &found, error);
     if (status == SV_OK && sv_ray_search_sidestep(&search)) {
-        status = collect_beside_crack(&search, max_hits, &found, error);
+        status = collect_beside_crack(&search, max_hits, job, &found, error);
     }
     if (status == SV_OK) {
         status = list_hits(panel, &found, list, error);
     }
     free(found.items);
     return status;
+}
+
+sv_status sv_raycast_all(const sv_panel *panel, sv_ray ray, const sv_raycast_options *options,
+                         size_t max_hits, sv_hit_list *list, sv_error *error) {
+    return sv_raycast_all_with_job(panel, ray, options, max_hits, NULL, list, error);
 }
 
 void sv_hit_list_free(sv_hit_list *list) {

@@ -7,6 +7,13 @@
 
 #include <selvage/raycast.h>
 
+/* What a search costs, in steps of a job. */
+enum {
+    RAY_STEPS_PER_START = 4,
+    RAY_STEPS_PER_PACK = 4,
+    RAY_STEPS_PER_TRIANGLE = 6,
+};
+
 typedef struct sv_ray_search {
     const sv_mesh *mesh;
     sv_raycast_options options;
@@ -29,8 +36,13 @@ typedef struct sv_ray_find {
 bool sv_ray_search_start(sv_ray_search *search, const sv_panel *panel, const sv_ray *ray,
                          const sv_raycast_options *options);
 
-/* The next triangle that is crossed within the options, in no set order. False at the end. */
-bool sv_ray_search_next(sv_ray_search *search, sv_ray_find *find);
+/* The next triangle that is crossed within the options, in no set order. False at the end, and
+ * when the job is cancelled. */
+bool sv_ray_search_next(sv_ray_search *search, sv_job *job, sv_ray_find *find);
+
+/* sv_raycast within a job that has started. The answer means nothing if the job was cancelled. */
+bool sv_ray_first_hit(const sv_panel *panel, const sv_ray *ray, const sv_raycast_options *options,
+                      sv_job *job, sv_hit *hit);
 
 /* After a search that fell into a crack, such as a T-junction plugged by a triangle without area:
  * starts again a few roundings to one side. False when there was no crack, or the

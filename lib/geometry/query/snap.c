@@ -6,6 +6,7 @@
  * running along +z. */
 #include "geometry/query/snap.h"
 
+#include "geometry/base/job.h"
 #include "geometry/bvh/edge_tree.h"
 #include "geometry/mesh_internal.h"
 #include "geometry/space/ray_internal.h"
@@ -53,9 +54,15 @@ typedef struct sv_gauge_axis {
 
 typedef struct sv_box_gauge {
     sv_gauge_axis axes[3];
-    bool is_ray; /* which covers all of +z */
+    sv_pair lengths[3]; /* of the mesh's axes */
+    bool is_ray;        /* which covers all of +z */
     double unit;
+    double shift_rounding;
 } sv_box_gauge;
+
+/* Relative to a box's own coordinates, so that a stray vertex widens no other box. It covers the
+ * rounding of the gauge, and the distance within which an edge in the box ties with another. */
+static const double BOX_ROUNDING = 64 * DBL_EPSILON;
 
 /* Mesh space goes to the target's by `matrix` without its translation, `shift`, and `frame`.
  * `extent` bounds the terms of that sum. */
@@ -63,6 +70,7 @@ static inline void box_gauge_init(sv_box_gauge *gauge, const double matrix[16], 
                                   const sv_vec3 frame[3], bool is_ray, double extent) {
     gauge->unit = 1 / extent;
     gauge->is_ray = is_ray;
+    gauge->shift_rounding = vec3_length(shift) * gauge->unit * BOX_ROUNDING;
     for (size_t i = 0; i < 3; i++) {
         sv_gauge_axis *axis = &gauge->axes[i];
         for (size_t column = 0; column < 3; column++) {
@@ -70,6 +78,7 @@ static inline void box_gauge_init(sv_box_gauge *gauge, const double matrix[16], 
             axis->row[column] = pair_of(entry);
             axis->spread[column] = pair_of(fabs(entry));
         }
+        gauge->lengths[i] = pair_of(vec3_length(matrix_column(matrix, i)) * gauge->unit);
         axis->shift = pair_of(vec3_dot(frame[i], shift) * gauge->unit);
     }
 }
@@ -77,8 +86,8 @@ static inline void box_gauge_init(sv_box_gauge *gauge, const double matrix[16], 
 /* The most that a box can measure when it comes within `distance`, with the gauge's own rounding.
  */
 static inline double box_gauge_cutoff(const sv_box_gauge *gauge, double distance) {
-    double gap = distance * gauge->unit + 32 * DBL_EPSILON;
-    return gap * gap;
+    double gap = distance * gauge->unit + gauge->shift_rounding;
+    return gap * gap + DBL_MIN;
 }
 
 /* Boxes that wait their turn. A key is a squared gap's bits, which sort as it does, with the
@@ -91,10 +100,10 @@ typedef struct sv_box_queue {
 
 /* For two boxes, from `slot` on. */
 static inline sv_pair squared_gaps(const sv_gauge_axis *axis, const sv_edge_boxes *boxes,
-                                   size_t slot, bool is_along_ray) {
+                                   size_t slot, sv_pair rounding, bool is_along_ray) {
     sv_pair centre = pair_dot(axis->row, boxes->middle, slot) + axis->shift;
     sv_pair apart = is_along_ray ? -centre : pair_magnitudes(centre);
-    sv_pair gap = pair_positive_parts(apart - pair_dot(axis->spread, boxes->half, slot));
+    sv_pair gap = pair_positive_parts(apart - pair_dot(axis->spread, boxes->half, slot) - rounding);
     return gap * gap;
 }
 
@@ -106,9 +115,17 @@ static inline void order_keys(uint64_t *low, uint64_t *high) {
 
 static inline sv_pair_bits squared_distances(const sv_box_gauge *gauge, const sv_edge_boxes *boxes,
                                              size_t slot) {
-    return (sv_pair_bits)(squared_gaps(&gauge->axes[0], boxes, slot, false) +
-                          squared_gaps(&gauge->axes[1], boxes, slot, false) +
-                          squared_gaps(&gauge->axes[2], boxes, slot, gauge->is_ray));
+    sv_pair rounding = pair_of(0);
+#pragma GCC unroll 3
+    for (size_t i = 0; i < 3; i++) {
+        sv_pair middle = {boxes->middle[i][slot], boxes->middle[i][slot + 1]};
+        sv_pair half = {boxes->half[i][slot], boxes->half[i][slot + 1]};
+        rounding += gauge->lengths[i] * (pair_magnitudes(middle) + half);
+    }
+    rounding *= BOX_ROUNDING;
+    return (sv_pair_bits)(squared_gaps(&gauge->axes[0], boxes, slot, rounding, false) +
+                          squared_gaps(&gauge->axes[1], boxes, slot, rounding, false) +
+                          squared_gaps(&gauge->axes[2], boxes, slot, rounding, gauge->is_ray));
 }
 
 static inline uint64_t key_of(int64_t square_bits, uint32_t slot, uint32_t count) {
@@ -146,7 +163,9 @@ static inline bool box_queue_take(sv_box_queue *queue, double cutoff, uint32_t *
 /* The search. */
 
 enum {
-    CACHE_LINE_BYTES = 64
+    CACHE_LINE_BYTES = 64,
+    /* Of a job. A node's steps include measuring the edges of its leaves. */
+    STEPS_PER_NODE = 32,
 };
 
 typedef struct candidate {
@@ -166,7 +185,6 @@ typedef struct search {
     sv_vec3 frame[3]; /* the target space's axes */
     sv_vec3 axis_lengths;
     double target_rounding;
-    double most_rounding; /* of any edge */
     double max_distance;
     candidate best;
     sv_box_gauge gauge;
@@ -190,7 +208,7 @@ static double rounding_at(const search *s, sv_vec3 vertex) {
 
 static void set_best(search *s, candidate best) {
     s->best = best;
-    s->cutoff = box_gauge_cutoff(&s->gauge, best.distance + best.rounding + 4 * s->most_rounding);
+    s->cutoff = box_gauge_cutoff(&s->gauge, best.distance + best.rounding + 4 * s->target_rounding);
 }
 
 static void start_search(search *s, const sv_panel *panel, sv_snap_target target,
@@ -211,7 +229,6 @@ static void start_search(search *s, const sv_panel *panel, sv_snap_target target
     }
     const sv_box *bounds = &s->tree->bounds;
     sv_vec3 farthest = vec3_add(vec3_magnitudes(bounds->min), vec3_magnitudes(bounds->max));
-    s->most_rounding = rounding_at(s, farthest);
     double extent = vec3_dot(farthest, s->axis_lengths) + vec3_length(s->shift);
     box_gauge_init(&s->gauge, s->matrix, s->shift, s->frame, s->is_ray, extent);
     set_best(s, (candidate){.edge = SV_NONE, .distance = max_distance});
@@ -328,7 +345,10 @@ __attribute__((always_inline)) static inline void prefetch_children(const sv_edg
     }
 }
 
-static void search_node(search *s, const sv_edge_node *node) {
+static void search_node(search *s, const sv_edge_node *node, sv_job *job) {
+    if (!job_advance(job, STEPS_PER_NODE)) {
+        return;
+    }
     prefetch_children(s->tree, node);
     sv_box_queue queue;
     box_gauge_measure(&s->gauge, &node->boxes, node->child_count, &queue);
@@ -336,12 +356,12 @@ static void search_node(search *s, const sv_edge_node *node) {
         if (node->is_leaf[slot]) {
             search_leaf(s, &s->tree->leaves[node->index[slot]]);
         } else {
-            search_node(s, &s->tree->nodes[node->index[slot]]);
+            search_node(s, &s->tree->nodes[node->index[slot]], job);
         }
     }
 }
 
-bool sv_snap_nearest(const sv_panel *panel, sv_snap_target target, double max_distance,
+bool sv_snap_nearest(const sv_panel *panel, sv_snap_target target, double max_distance, sv_job *job,
                      sv_nearest *nearest) {
     const sv_mesh *mesh = panel->mesh;
     if (mesh->analysis.topology.boundary_edges == 0) {
@@ -349,7 +369,7 @@ bool sv_snap_nearest(const sv_panel *panel, sv_snap_target target, double max_di
     }
     search s;
     start_search(&s, panel, target, max_distance);
-    search_node(&s, mesh->edge_tree->nodes);
+    search_node(&s, mesh->edge_tree->nodes, job);
     if (s.best.edge == SV_NONE) {
         return false;
     }

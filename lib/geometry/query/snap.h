@@ -16,8 +16,9 @@ typedef struct sv_nearest {
 } sv_nearest;
 
 /* False when no boundary is within `max_distance`. Distances that differ only by rounding tie, and
- * a tie goes to the lowest edge. Allocates nothing. */
-bool sv_snap_nearest(const sv_panel *panel, sv_snap_target target, double max_distance,
+ * a tie goes to the lowest edge. Allocates nothing. The answer means nothing if the job, which may
+ * be NULL, was cancelled. */
+bool sv_snap_nearest(const sv_panel *panel, sv_snap_target target, double max_distance, sv_job *job,
                      sv_nearest *nearest);
 
 #endif

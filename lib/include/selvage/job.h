@@ -18,11 +18,15 @@ typedef enum sv_phase {
     SV_PHASE_STITCHING,
     SV_PHASE_SEWING,
     SV_PHASE_RAYCASTING,
+    SV_PHASE_QUERYING, /* a single ray or pick */
 } sv_phase;
 
 /* Runs on the caller's thread: at the start of each phase, and then after each fixed amount of
  * work. `fraction` estimates how much of the whole call is done. It lies from 0 to 1 and never
  * falls, but need not reach 1.
+ *
+ * Single rays and picks are mostly too short to report. They call back only after each fixed amount
+ * of work, which adds up over consecutive queries with one job, and their fraction is 0.
  *
  * Returning false cancels the call, which then fails with SV_CANCELLED and does not call back
  * again. The callback may use the library, but not this job. */

@@ -40,4 +40,10 @@ typedef struct sv_cursor {
  * Allocates nothing. */
 SV_API sv_cursor sv_pick(const sv_panel *panels, uint32_t panel_count, const sv_pick_query *query);
 
+/* The same, with cancelling: a snap from the centre of a circle measures every edge. After
+ * SV_CANCELLED, the cursor has neither a hit nor a snap. */
+SV_API sv_status sv_pick_with_job(const sv_panel *panels, uint32_t panel_count,
+                                  const sv_pick_query *query, sv_job *job, sv_cursor *cursor,
+                                  sv_error *error);
+
 #endif

@@ -34,6 +34,11 @@ typedef struct sv_hit {
 SV_API bool sv_raycast(const sv_panel *panel, sv_ray ray, const sv_raycast_options *options,
                        sv_hit *hit);
 
+/* The same, with cancelling: a ray through the hub of a fan tests every triangle there. */
+SV_API sv_status sv_raycast_with_job(const sv_panel *panel, sv_ray ray,
+                                     const sv_raycast_options *options, sv_job *job, bool *found,
+                                     sv_hit *hit, sv_error *error);
+
 /* Start with a zeroed list. It can be used for one ray after another. */
 typedef struct sv_hit_list {
     sv_hit *hits;
@@ -47,6 +52,10 @@ typedef struct sv_hit_list {
 SV_API sv_status sv_raycast_all(const sv_panel *panel, sv_ray ray,
                                 const sv_raycast_options *options, size_t max_hits,
                                 sv_hit_list *list, sv_error *error);
+
+SV_API sv_status sv_raycast_all_with_job(const sv_panel *panel, sv_ray ray,
+                                         const sv_raycast_options *options, size_t max_hits,
+                                         sv_job *job, sv_hit_list *list, sv_error *error);
 
 SV_API void sv_hit_list_free(sv_hit_list *list);
 

@@ -7,6 +7,9 @@
 enum {
     INSTANT_WORK_ITEMS = 500,
     SHORT_WORK_ITEMS = 50000,
+    /* A query reports after about a third of a millisecond's work. */
+    INSTANT_QUERY_REPORTS = 2,
+    SHORT_QUERY_REPORTS = 64,
 };
 
 typedef struct allocation {
@@ -20,9 +23,15 @@ bool call_expect_work(call *call, uint64_t items) {
 }
 
 static bool continue_job(void *context, sv_phase phase, double fraction) {
-    (void)phase;
     (void)fraction;
-    const call *call = context;
+    call *call = context;
+    bool is_query = phase == SV_PHASE_RAYCASTING || phase == SV_PHASE_QUERYING;
+    if (is_query && ++call->query_reports > INSTANT_QUERY_REPORTS) {
+        pace needed = call->query_reports > SHORT_QUERY_REPORTS ? PACE_LONG : PACE_SHORT;
+        if (!task_require_pace(call->task, needed)) {
+            return false;
+        }
+    }
     return !task_is_abandoned(call->task);
 }
 

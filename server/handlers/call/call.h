@@ -32,6 +32,7 @@ typedef struct call {
 
     json_document document;
     sv_job *job; /* see call_job */
+    uint64_t query_reports;
     struct allocation *allocations;
     size_t mesh_count;
     const cached_mesh **meshes; /* with room for MAX_BORROWED_MESHES */
@@ -52,7 +53,9 @@ bool call_may_reach_mesh(call *call, const char *id);
 
 /* The rest return NULL with the fault set, also when it was set before. */
 
-/* For the library's `_with_job` functions, which it cancels once the task is abandoned. */
+/* For the library's `_with_job` functions, which it cancels once the task is abandoned. When
+ * rays and picks add up to more work than suits the pace, it cancels them and asks for a slower
+ * one. */
 sv_job *call_job(call *call);
 
 /* Zeroed memory. */

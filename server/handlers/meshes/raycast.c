@@ -28,8 +28,8 @@ typedef struct raycast {
 static void write_all_hits(call *call, raycast *cast, sv_ray ray) {
     sv_hit_list list = {0};
     sv_error error;
-    sv_status status =
-        sv_raycast_all(&cast->panel, ray, &cast->options, cast->hits_left, &list, &error);
+    sv_status status = sv_raycast_all_with_job(&cast->panel, ray, &cast->options, cast->hits_left,
+                                               call->job, &list, &error);
     if (status == SV_TOO_LARGE) {
         if (task_require_pace(call->task, PACE_LONG)) {
             fault_set(call->fault, FAULT_TOO_LARGE,
@@ -47,19 +47,28 @@ static void write_all_hits(call *call, raycast *cast, sv_ray ray) {
     sv_hit_list_free(&list);
 }
 
+static void write_first_hit(call *call, const raycast *cast, sv_ray ray) {
+    bool found;
+    sv_hit hit;
+    sv_error error;
+    sv_status status =
+        sv_raycast_with_job(&cast->panel, ray, &cast->options, call->job, &found, &hit, &error);
+    if (library_succeeded(call->fault, status, &error)) {
+        write_hit(call->out, "hit", cast->panel.mesh, found ? &hit : NULL);
+    }
+}
+
 static void answer_ray(call *call, raycast *cast, const json_value *value) {
     sv_pointer pointer;
     sv_ray ray = json_ray(value, &pointer);
-    if (!call_ok(call)) {
+    if (call_job(call) == NULL) {
         return;
     }
     json_begin_object(call->out, NULL);
     if (cast->all) {
         write_all_hits(call, cast, ray);
     } else {
-        sv_hit hit;
-        bool found = sv_raycast(&cast->panel, ray, &cast->options, &hit);
-        write_hit(call->out, "hit", cast->panel.mesh, found ? &hit : NULL);
+        write_first_hit(call, cast, ray);
     }
     json_end_object(call->out);
 }
@@ -109,7 +118,8 @@ bool handle_raycast_batch(call *call) {
     options.near = query_number_or(call, "near", 0, INFINITY, 0);
     options.far = query_number_or(call, "far", options.near, INFINITY, INFINITY);
     const cached_mesh *mesh = call_borrow_mesh(call, call->id);
-    if (mesh == NULL) {
+    sv_job *job = call_job(call);
+    if (mesh == NULL || job == NULL) {
         return false;
     }
     sv_span body = call->request->body;
@@ -123,7 +133,12 @@ bool handle_raycast_batch(call *call) {
     if (hits == NULL) {
         return fail_out_of_memory(call->fault);
     }
-    sv_raycast_batch(mesh->geometry, (const void *)body.start, count, &options, hits);
+    sv_error error;
+    sv_status status = sv_raycast_batch_with_job(mesh->geometry, (const void *)body.start, count,
+                                                 &options, job, hits, &error);
+    if (!library_succeeded(call->fault, status, &error)) {
+        return false;
+    }
     call->out->size = count * sizeof(sv_batch_hit);
     call->response->content_type = "application/octet-stream";
     return true;

@@ -14,13 +14,13 @@ uint32_t read_edge_id(const json_value *value, const sv_mesh *mesh) {
     return id;
 }
 
-static sv_place snap_to_place(const json_value *value, const sv_panel *panel) {
+static sv_place snap_to_place(call *call, const json_value *value, const sv_panel *panel) {
     json_expect_object(value, KEYWORDS(PICK_QUERY_MEMBERS));
     sv_pick_query query = read_pick_query(value, value);
-    if (json_failed(value)) {
+    sv_cursor cursor;
+    if (!pick_on_panels(call, panel, 1, &query, &cursor)) {
         return sv_place_at_vertex(0);
     }
-    sv_cursor cursor = sv_pick(panel, 1, &query);
     if (!cursor.has_snap) {
         json_refuse(value, "snaps to no boundary of the panel; aim nearer, or set a wider "
                            "max_distance or max_pixels");
@@ -29,7 +29,7 @@ static sv_place snap_to_place(const json_value *value, const sv_panel *panel) {
     return sv_place_on_edge(cursor.snap.edge, cursor.snap.t);
 }
 
-static sv_place read_place(const json_value *value, const sv_panel *panel) {
+static sv_place read_place(call *call, const json_value *value, const sv_panel *panel) {
     sv_place place;
     if (json_has(value, "vertex")) {
         json_expect_object(value, KEYWORDS("vertex"));
@@ -39,7 +39,7 @@ static sv_place read_place(const json_value *value, const sv_panel *panel) {
         uint32_t edge = read_edge_id(JSON_AT(value, "edge"), panel->mesh);
         place = sv_place_on_edge(edge, json_number_in(JSON_AT(value, "t"), 0, 1));
     } else if (json_has(value, "point") || json_has(value, "ray")) {
-        place = snap_to_place(value, panel);
+        place = snap_to_place(call, value, panel);
     } else {
         json_refuse(value, "must be a place: an object with vertex, edge and t, point or ray");
         return sv_place_at_vertex(0);
@@ -87,10 +87,10 @@ static bool read_edges(call *call, const json_value *value, const sv_panel *pane
 
 static bool read_between(call *call, const json_value *value, const sv_panel *panel,
                          sv_edge_list *run) {
-    sv_place from = read_place(JSON_AT(value, "from"), panel);
-    sv_place to = read_place(JSON_AT(value, "to"), panel);
+    sv_place from = read_place(call, JSON_AT(value, "from"), panel);
+    sv_place to = read_place(call, JSON_AT(value, "to"), panel);
     bool has_via = json_has(value, "via");
-    sv_place via = has_via ? read_place(JSON_AT(value, "via"), panel) : from;
+    sv_place via = has_via ? read_place(call, JSON_AT(value, "via"), panel) : from;
     if (!call_ok(call)) {
         return false;
     }
@@ -102,7 +102,7 @@ static bool read_between(call *call, const json_value *value, const sv_panel *pa
 static bool read_side(call *call, const json_value *value, const sv_panel *panel,
                       sv_edge_list *run) {
     json_value at = json_member(value, "side_at");
-    sv_place place = read_place(&at, panel);
+    sv_place place = read_place(call, &at, panel);
     bool reverse = json_bool_or(JSON_AT(value, "reverse"), false);
     double angle = json_number_or(JSON_AT(value, "corner_angle"), 0, 180, SV_DEFAULT_CORNER_ANGLE);
     sv_error error;
@@ -113,7 +113,7 @@ static bool read_side(call *call, const json_value *value, const sv_panel *panel
 static bool read_whole_loop(call *call, const json_value *value, const sv_panel *panel,
                             sv_edge_list *run) {
     json_value from = json_member(value, "loop_from");
-    sv_place start = read_place(&from, panel);
+    sv_place start = read_place(call, &from, panel);
     bool reverse = json_bool_or(JSON_AT(value, "reverse"), false);
     if (!call_ok(call)) {
         return false;

@@ -33,6 +33,17 @@ sv_pick_query read_pick_query(const json_value *object, const json_value *defaul
     return query;
 }
 
+bool pick_on_panels(call *call, const sv_panel *panels, uint32_t count, const sv_pick_query *query,
+                    sv_cursor *cursor) {
+    sv_job *job = call_job(call);
+    if (job == NULL) {
+        return false;
+    }
+    sv_error error;
+    sv_status status = sv_pick_with_job(panels, count, query, job, cursor, &error);
+    return library_succeeded(call->fault, status, &error);
+}
+
 bool handle_snap(call *call) {
     const cached_mesh *mesh = call_borrow_mesh(call, call->id);
     if (mesh == NULL) {
@@ -41,10 +52,10 @@ bool handle_snap(call *call) {
     json_expect_object(&call->body, KEYWORDS(PICK_QUERY_MEMBERS, "transform"));
     sv_pick_query query = read_pick_query(&call->body, &call->body);
     sv_panel panel = {mesh->geometry, json_transform(JSON_AT(&call->body, "transform"))};
-    if (!call_ok(call)) {
+    sv_cursor cursor;
+    if (!pick_on_panels(call, &panel, 1, &query, &cursor)) {
         return false;
     }
-    sv_cursor cursor = sv_pick(&panel, 1, &query);
     json_begin_object(call->out, NULL);
     write_hit_and_snap(call->out, panel.mesh, &cursor);
     json_end_object(call->out);
@@ -70,8 +81,8 @@ bool pick_in_session(call *call, const json_value *object, const json_value *def
     }
     cursor->found = (sv_cursor){.panel = SV_NONE};
     cursor->placed.mesh = NULL;
-    if (count > 0) {
-        cursor->found = sv_pick(panels, count, &query);
+    if (count > 0 && !pick_on_panels(call, panels, count, &query, &cursor->found)) {
+        return false;
     }
     if (cursor->found.panel < count) {
         memcpy(cursor->panel, items[cursor->found.panel]->name, NAME_SIZE);

@@ -16,6 +16,10 @@ json_value member_or_default(const json_value *object, const json_value *default
 /* A limit that `object` lacks is taken from `defaults`. */
 sv_pick_query read_pick_query(const json_value *object, const json_value *defaults);
 
+/* sv_pick under the call's job. False with the fault set, also when it was set before. */
+bool pick_on_panels(call *call, const sv_panel *panels, uint32_t count, const sv_pick_query *query,
+                    sv_cursor *cursor);
+
 typedef struct session_cursor {
     sv_cursor found;
     char panel[NAME_SIZE]; /* this and `placed` are set if there is a hit or a snap */

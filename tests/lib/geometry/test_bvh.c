@@ -58,7 +58,7 @@ static bool check_ray(const sv_panel *panel, sv_ray ray, sv_raycast_options opti
     sv_ray_search search;
     uint32_t found = 0;
     if (sv_ray_search_start(&search, panel, &ray, &options)) {
-        for (sv_ray_find find; sv_ray_search_next(&search, &find);) {
+        for (sv_ray_find find; sv_ray_search_next(&search, NULL, &find);) {
             found++;
         }
     }
@@ -99,6 +99,37 @@ START_TEST(the_tree_agrees_with_brute_force) {
 }
 END_TEST
 
+/* Clusters of very different sizes and places, so with islands within islands. */
+START_TEST(islands_agree_with_brute_force) {
+    static const placement CLUSTERS[] = {{1, 0},     {1, 1e6},  {1e-7, 1e6}, {1, -1e12},
+                                         {1e-25, 0}, {1, 1e20}, {1e30, 0},   {1e-200, 0}};
+    const uint32_t cluster_count = 2 + (uint32_t)_i % 7;
+    random_source source = {(uint64_t)_i};
+    sv_mesh_data data = random_soup_data(&source, (soup_kind)(_i % SOUP_KIND_COUNT), 600);
+    for (uint32_t v = 0; v < data.vertex_count; v++) {
+        placement at = CLUSTERS[v / 3 % cluster_count];
+        data.vertices[v] =
+            vec3_add(vec3_scale(data.vertices[v], at.scale), (sv_vec3){at.offset, 0, 0});
+    }
+    sv_mesh *mesh = mesh_of(data);
+    sv_panel panel = panel_of(mesh);
+    int hits = 0;
+    for (uint32_t i = 0; i < 200; i++) {
+        mesh->bvh->engine = i % 2 == 0 ? sv_bvh_fastest_engine() : &SV_BVH_PORTABLE_ENGINE;
+        double scale = CLUSTERS[random_below(&source, cluster_count)].scale;
+        sv_ray ray = grazing_ray(&source, &mesh->data, scale);
+        sv_hit hit;
+        if (check_ray(&panel, ray, sv_raycast_default_options(), &hit)) {
+            sv_raycast_options exactly = {SV_SIDE_DOUBLE, hit.distance, hit.distance};
+            REQUIRE(check_ray(&panel, ray, exactly, &hit), "the range is not inclusive");
+            hits++;
+        }
+    }
+    ck_assert_int_gt(hits, 10);
+    sv_mesh_destroy(mesh);
+}
+END_TEST
+
 enum {
     MOST_FINDS = 400
 };
@@ -111,7 +142,7 @@ static int list_finds(sv_mesh *mesh, const sv_bvh_engine *engine, sv_ray ray,
     sv_ray_search search;
     int count = 0;
     if (sv_ray_search_start(&search, &panel, &ray, NULL)) {
-        while (sv_ray_search_next(&search, &finds[count])) {
+        while (sv_ray_search_next(&search, NULL, &finds[count])) {
             count++;
         }
     }
@@ -213,6 +244,10 @@ static int list_triangles(const sv_bvh *bvh, uint32_t child, uint32_t **list) {
         }
         return pack->next != 0 ? list_triangles(bvh, pack->next, list) : 0;
     }
+    if (sv_bvh_child_kind(child) == SV_BVH_ISLAND) {
+        const sv_bvh_island *island = sv_bvh_at(bvh, child);
+        return list_triangles(bvh, island->root, list);
+    }
     const sv_bvh_node *node = sv_bvh_at(bvh, child);
     int deepest = 0;
     for (int slot = 0; slot < SV_BVH_WIDTH && node->children[slot] != 0; slot++) {
@@ -281,6 +316,7 @@ END_TEST
 
 void add_tests(TCase *tests) {
     tcase_add_loop_test(tests, the_tree_agrees_with_brute_force, 0, 3 * SOUP_KIND_COUNT);
+    tcase_add_loop_test(tests, islands_agree_with_brute_force, 0, 21);
     tcase_add_loop_test(tests, both_engines_find_the_same_in_the_same_order, 0, SOUP_KIND_COUNT);
     tcase_add_test(tests, rays_a_hair_from_an_edge_agree_with_brute_force);
     tcase_add_loop_test(tests, a_batch_answers_as_its_rays_do_alone, 0, SOUP_KIND_COUNT);

@@ -7,7 +7,7 @@
 
 static sv_snap snap_to(const sv_panel *panel, sv_snap_target target, double max_distance) {
     sv_nearest nearest;
-    REQUIRE(sv_snap_nearest(panel, target, max_distance, &nearest), "no snap");
+    REQUIRE(sv_snap_nearest(panel, target, max_distance, NULL, &nearest), "no snap");
     return nearest.snap;
 }
 
@@ -80,7 +80,7 @@ START_TEST(agrees_with_brute_force_under_random_transforms) {
         sv_loop loop = sv_mesh_get_analysis(mesh)->loops[snap.loop];
         REQUIRE(snap.edge - loop.first_edge < loop.edge_count, "the edge is on another loop");
         sv_nearest beyond;
-        REQUIRE(!sv_snap_nearest(&panel, target, least - 1e-6, &beyond), "snapped too far");
+        REQUIRE(!sv_snap_nearest(&panel, target, least - 1e-6, NULL, &beyond), "snapped too far");
     }
     sv_mesh_destroy(mesh);
 }
