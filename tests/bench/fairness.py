@@ -13,6 +13,7 @@ import signal
 import sys
 import tempfile
 import time
+import traceback
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 from typing import Callable
@@ -56,8 +57,12 @@ def run_load(load: Load, url: str, seconds: float, ready: Callable[[], object]) 
     end = time.monotonic() + seconds
 
     def repeat(step: Callable[[], object]) -> None:
-        while time.monotonic() < end:
-            step()
+        try:
+            while time.monotonic() < end:
+                step()
+        except Exception:
+            traceback.print_exc()
+            os._exit(1)  # At once, since the other threads may outlast the measurement.
 
     with ThreadPoolExecutor(len(steps)) as pool:
         list(pool.map(repeat, steps))
