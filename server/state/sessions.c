@@ -10,7 +10,7 @@
 #include <stdio.h>
 
 enum {
-    SHORT_STEP_BYTES = 1 << 20, /* a larger undo step is stored by a long worker */
+    SHORT_STEP_BYTES = 4 << 20, /* a larger undo step is stored by a long worker */
     SECRET_DIGITS = SESSION_TOKEN_SIZE - SESSION_ID_SIZE - 1,
 };
 
