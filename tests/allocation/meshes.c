@@ -166,6 +166,14 @@ START_TEST(a_list_from_edges) {
 }
 END_TEST
 
+START_TEST(a_mesh_with_a_stray_vertex) {
+    recipe stray = {.data = grid_data(6, 6)};
+    stray.data.vertices[stray.data.vertex_count - 1].z = 1e20;
+    sweep(create_mesh, &stray);
+    sv_mesh_data_free(&stray.data);
+}
+END_TEST
+
 static sv_status create_job(const void *input, digest *answer, sv_error *error) {
     (void)input;
     (void)answer;
@@ -184,5 +192,6 @@ void add_mesh_sweeps(TCase *tests) {
     ADD_TABLE_TEST(tests, creating_and_restoring_with_each_weld, SHAPES);
     tcase_add_test(tests, a_ray_through_many_layers);
     tcase_add_test(tests, a_list_from_edges);
+    tcase_add_test(tests, a_mesh_with_a_stray_vertex);
     tcase_add_test(tests, a_job);
 }
