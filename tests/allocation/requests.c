@@ -53,6 +53,8 @@ static route_text digest_body(digest *answers, const buffer *body) {
     cJSON_DeleteItemFromObject(json, "id");
     cJSON_DeleteItemFromObject(json, "token");
     cJSON_DeleteItemFromObject(json, "expires_at");
+    cJSON_DeleteItemFromObject(json, "created_at");
+    cJSON_DeleteItemFromObject(cJSON_GetObjectItem(json, "mesh"), "created_at");
     char *text = cJSON_PrintUnformatted(json);
     digest_add(answers, text, strlen(text), 1);
     free(text);
