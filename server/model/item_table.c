@@ -109,10 +109,14 @@ uint32_t item_table_index_of(const item_table *table, const item *item) {
 }
 
 bool item_table_reserve(item_table *table) {
-    if (table->count < table->capacity) {
+    return item_table_reserve_many(table, 1);
+}
+
+bool item_table_reserve_many(item_table *table, uint32_t count) {
+    if (count <= table->capacity - table->count) {
         return true;
     }
-    uint32_t capacity = 2 * table->capacity + 1;
+    uint32_t capacity = 2 * table->capacity + count;
     item_entry **entries = realloc(table->entries, capacity * sizeof(item_entry *));
     if (entries == NULL) {
         return false;
@@ -161,9 +165,14 @@ item_entry *item_table_take(item_table *table, item_kind kind, const char *name)
 }
 
 bool item_table_fill_from(item_table *table, const item_table *other) {
+    return item_table_fill_except(table, other, &(item_table){0});
+}
+
+bool item_table_fill_except(item_table *table, const item_table *other, const item_table *except) {
     for (uint32_t i = 0; i < other->count; i++) {
         const item_entry *entry = other->entries[i];
-        if (item_table_find(table, entry->item.kind, entry->item.name) != NULL) {
+        if (item_table_find(table, entry->item.kind, entry->item.name) != NULL ||
+            item_table_find(except, entry->item.kind, entry->item.name) != NULL) {
             continue;
         }
         item_entry *copy =

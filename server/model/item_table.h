@@ -47,6 +47,9 @@ item_entry *item_table_find(const item_table *table, item_kind kind, const char 
 /* Makes room for one more entry. False when memory runs out. */
 bool item_table_reserve(item_table *table);
 
+/* Likewise, for `count` more. */
+bool item_table_reserve_many(item_table *table, uint32_t count);
+
 /* Needs room, and no entry of that kind and name. */
 void item_table_insert(item_table *table, item_entry *entry);
 
@@ -59,5 +62,8 @@ item_entry *item_table_take(item_table *table, item_kind kind, const char *name)
 
 /* Copies in the entries of `other` that `table` lacks. False when memory runs out. */
 bool item_table_fill_from(item_table *table, const item_table *other);
+
+/* Likewise, but leaves out the items that `except` has. */
+bool item_table_fill_except(item_table *table, const item_table *other, const item_table *except);
 
 #endif

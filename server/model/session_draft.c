@@ -124,31 +124,25 @@ static bool came_and_went(const item_entry *entry, const item_table *items) {
     return entry->absent && item_table_find(items, entry->item.kind, entry->item.name) == NULL;
 }
 
-/* Whether the gesture's step is already right for the edits, as it is all through a drag. */
-static bool step_covers_edits(const item_table *step, const session_draft *draft) {
+static bool edits_cancel_an_entry(const item_table *step, const session_draft *draft) {
     for (uint32_t i = 0; i < draft->replaced.count; i++) {
         const item *edited = &draft->replaced.entries[i]->item;
         const item_entry *kept = item_table_find(step, edited->kind, edited->name);
-        if (kept == NULL || came_and_went(kept, &draft->content.items)) {
-            return false;
+        if (kept != NULL && came_and_went(kept, &draft->content.items)) {
+            return true;
         }
     }
-    return true;
+    return false;
 }
 
-static bool extend_gesture(const session_draft *draft, session_change *change) {
-    uint32_t slot = slot_to_travel(&change->head.history, DRAFT_UNDO);
-    if (step_covers_edits(&draft->content.steps[slot], draft)) {
-        return true;
-    }
+/* Without this, a gesture that adds and deletes ever new names would grow without limit. */
+static bool rewrite_gesture(const session_draft *draft, session_change *change) {
     /* The versions from before the gesture go in first, and so are the ones that stay. */
     item_table *step = &change->step;
-    change->slot = slot;
-    if (!item_table_fill_from(step, &draft->content.steps[slot]) ||
+    if (!item_table_fill_from(step, &draft->content.steps[change->slot]) ||
         !item_table_fill_from(step, &draft->replaced)) {
         return false;
     }
-    /* Otherwise a gesture that adds and deletes ever new names would grow without limit. */
     for (uint32_t i = 0; i < draft->replaced.count; i++) {
         const item *edited = &draft->replaced.entries[i]->item;
         if (came_and_went(item_table_find(step, edited->kind, edited->name), change->items)) {
@@ -156,6 +150,23 @@ static bool extend_gesture(const session_draft *draft, session_change *change) {
         }
     }
     return true;
+}
+
+/* Stores only the items that the gesture has not touched before. In a drag there are none. */
+static bool extend_gesture(session_draft *draft, session_change *change) {
+    change->slot = slot_to_travel(&change->head.history, DRAFT_UNDO);
+    item_table *step = &draft->content.steps[change->slot];
+    if (edits_cancel_an_entry(step, draft)) {
+        return rewrite_gesture(draft, change);
+    }
+    change->extends_step = true;
+    if (!item_table_fill_except(&change->step, &draft->replaced, step)) {
+        return false;
+    }
+    if (change->step.count == 0) {
+        change->slot = NO_SLOT;
+    }
+    return item_table_reserve_many(step, change->step.count);
 }
 
 /* Keeps the newest step, and as many before it as fit the session's limit. */
@@ -166,8 +177,9 @@ static void drop_oldest_steps(const session_content *content, session_change *ch
     uint32_t kept = 0;
     for (; kept < history->count; kept++) {
         uint32_t slot = history_slot(history, history->count - 1 - kept);
-        const item_table *step = slot == change->slot ? &change->step : &content->steps[slot];
-        bytes += item_table_item_bytes(step);
+        bytes += slot == change->slot ? item_table_item_bytes(&change->step) : 0;
+        bytes +=
+            change_replaces_step(change, slot) ? 0 : item_table_item_bytes(&content->steps[slot]);
         if (kept > 0 && bytes > limit) {
             break;
         }
@@ -177,7 +189,7 @@ static void drop_oldest_steps(const session_content *content, session_change *ch
     history->undoable = kept;
 }
 
-static bool plan_step(const session_draft *draft, const char *gesture, session_change *change) {
+static bool plan_step(session_draft *draft, const char *gesture, session_change *change) {
     history *history = &change->head.history;
     if (draft->intent != DRAFT_EDIT) {
         change->slot = slot_to_travel(history, draft->intent);
@@ -273,11 +285,10 @@ static bool plan_holds(const session_content *content, session_change *change) {
     return true;
 }
 
-bool draft_plan(const session_draft *draft, const char *gesture, session_change *change,
-                fault *fault) {
+bool draft_plan(session_draft *draft, const char *gesture, session_change *change, fault *fault) {
     *change = (session_change){
         .head = draft->content.head,
-        .history_before = draft->content.head.history,
+        .content = &draft->content,
         .items = &draft->content.items,
         .replaced = &draft->replaced,
         .slot = NO_SLOT,
@@ -288,17 +299,31 @@ bool draft_plan(const session_draft *draft, const char *gesture, session_change 
     return planned || fail_out_of_memory(fault);
 }
 
+static void accept_step(session_content *content, session_change *change) {
+    item_table *step = &content->steps[change->slot];
+    if (!change->extends_step) {
+        *step = change->step;
+        change->step = (item_table){0};
+        return;
+    }
+    for (uint32_t i = 0; i < change->step.count; i++) {
+        item_table_insert(step, change->step.entries[i]);
+    }
+    change->step.count = 0;
+    content->step_is_extended[change->slot] = true;
+}
+
 void draft_accept(session_draft *draft, session_change *change) {
     session_content *content = &draft->content;
     for (uint32_t slot = 0; slot < HISTORY_SLOTS; slot++) {
         if (!change_keeps_step(change, slot)) {
             item_table_free(&content->steps[slot]);
             content->step_is_lost[slot] = false;
+            content->step_is_extended[slot] = false;
         }
     }
     if (change->slot != NO_SLOT) {
-        content->steps[change->slot] = change->step;
-        change->step = (item_table){0};
+        accept_step(content, change);
     }
     content->head = change->head;
     item_table_free(&draft->replaced);

@@ -29,8 +29,7 @@ bool draft_is_changed(const session_draft *draft);
 void draft_discard(session_draft *draft);
 
 /* Works out what to store, all but the summary. Free the change whatever the outcome. */
-bool draft_plan(const session_draft *draft, const char *gesture, session_change *change,
-                fault *fault);
+bool draft_plan(session_draft *draft, const char *gesture, session_change *change, fault *fault);
 
 /* Makes the edits the stored version, once the change is in the store. Cannot fail. */
 void draft_accept(session_draft *draft, session_change *change);

@@ -36,8 +36,9 @@ typedef struct session_head {
 typedef struct session_content {
     session_head head;
     item_table items;
-    item_table steps[HISTORY_SLOTS];  /* empty where the history has none */
-    bool step_is_lost[HISTORY_SLOTS]; /* its row is damaged, so undo and redo stop at it */
+    item_table steps[HISTORY_SLOTS];      /* empty where the history has none */
+    bool step_is_lost[HISTORY_SLOTS];     /* its row is damaged, so undo and redo stop at it */
+    bool step_is_extended[HISTORY_SLOTS]; /* a gesture added to it after it was stored whole */
 } session_content;
 
 /* Leaves the content zeroed. */
@@ -58,22 +59,27 @@ typedef struct mesh_ids {
 /* What leads to the next revision. */
 typedef struct session_change {
     session_head head;
-    history history_before;
     const item_table *items;    /* all of them, as they are now */
     const item_table *replaced; /* the earlier versions of those that changed */
     uint32_t slot;              /* where `step` goes, or NO_SLOT */
     item_table step;
-    mesh_ids held_before; /* both are empty when they cannot differ */
+    bool extends_step; /* `step` is added to the slot's step, and does not replace it */
+    const session_content *content; /* with the steps as they were before */
+    mesh_ids held_before;           /* both are empty when they cannot differ */
     mesh_ids held_after;
 } session_change;
 
+static inline bool change_replaces_step(const session_change *change, uint32_t slot) {
+    return slot == change->slot && !change->extends_step;
+}
+
 static inline bool change_keeps_step(const session_change *change, uint32_t slot) {
-    return slot != change->slot && history_uses_slot(&change->head.history, slot);
+    return !change_replaces_step(change, slot) && history_uses_slot(&change->head.history, slot);
 }
 
 /* Whether the slot loses its step, and gets no other. */
 static inline bool change_drops_step(const session_change *change, uint32_t slot) {
-    return history_uses_slot(&change->history_before, slot) &&
+    return history_uses_slot(&change->content->head.history, slot) &&
            !history_uses_slot(&change->head.history, slot);
 }
 

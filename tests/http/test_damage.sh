@@ -19,7 +19,7 @@ damage() {
     start_daemon
 }
 
-test_a_damaged_mesh_is_mended_by_uploading_it_again() {
+test_a_damaged_mesh_is_repaired_by_uploading_it_again() {
     local sound chunks statements statement
     needs_own_store
     start_daemon
@@ -136,5 +136,48 @@ test_a_damaged_undo_step_stops_only_undo() {
         expect 200 '[.list.edges[].id]' '[0,1,2,3]'
         request POST "$SESSION/undo"
         expect 200 .lists.hem.count 3
+    done
+}
+
+# Creates the lists a, b and c in one gesture, whose step is thus three rows.
+put_lists_in_a_gesture() {
+    local name
+    grid_session
+    for name in a b c; do
+        put "$SESSION/lists/$name?gesture=all" '{"edges":[0]}'
+    done
+}
+
+step_rows() { sql "SELECT count(*) FROM session_rows WHERE kind = 100 AND session = '${SESSION##*/}'"; }
+
+test_a_gesture_over_many_items_is_reloaded_whole() {
+    needs_own_store
+    start_daemon
+    put_lists_in_a_gesture
+    same "$(step_rows)" 3
+    stop_daemon
+    start_daemon
+    put "$SESSION/lists/d?gesture=all" '{"edges":[0]}'
+    request POST "$SESSION/undo"
+    expect 200 .lists '{}'
+    same "$(step_rows)" 1
+    stop_daemon
+    start_daemon
+    request POST "$SESSION/redo"
+    expect 200 '.lists | keys' '["a","b","c","d"]'
+}
+
+test_a_damaged_part_of_a_gesture_undoes_none_of_it() {
+    local statements statement
+    needs_own_store
+    start_daemon
+    mapfile -t statements < <(harms session_rows body "name = '00+0000000001'")
+    for statement in "${statements[@]}" "DELETE FROM session_rows WHERE name = '00'"; do
+        put_lists_in_a_gesture
+        damage "$statement"
+        request POST "$SESSION/undo"
+        refused 500 store_damaged
+        get "$SESSION"
+        expect 200 '.lists | keys' '["a","b","c"]'
     done
 }

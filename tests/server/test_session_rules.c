@@ -168,26 +168,28 @@ START_TEST(a_name_has_at_most_128_bytes) {
     ck_assert(!name_is_valid(name));
 }
 
-/* Sets or deletes a list within one gesture, and says whether an undo step had to be stored. */
-static bool edit_in_gesture(session_draft *draft, const char *name, uint32_t count) {
+/* Sets or deletes a list within one gesture, and counts the undo entries that are stored. */
+static uint32_t edit_in_gesture(session_draft *draft, const char *name, uint32_t count) {
     item list = make_list(name, "front");
     list.list.run.count = count;
     session_change change;
     ck_assert(draft_set(draft, item_entry_copy(&list, count == 0), &refusal));
     ck_assert(draft_plan(draft, "drag", &change, &refusal));
-    bool stores_step = change.slot != NO_SLOT;
+    uint32_t stored = change.slot == NO_SLOT ? 0 : change.step.count;
     draft_accept(draft, &change);
     session_change_free(&change);
-    return stores_step;
+    return stored;
 }
 
-START_TEST(a_gesture_stores_its_step_only_when_it_differs) {
+START_TEST(a_gesture_stores_only_what_its_step_lacks) {
     session_draft draft = {.content.head.summary.revision = 1};
-    ck_assert(edit_in_gesture(&draft, "hem", 1));
-    ck_assert(!edit_in_gesture(&draft, "hem", 2));
-    ck_assert(edit_in_gesture(&draft, "cuff", 1));
-    ck_assert(edit_in_gesture(&draft, "cuff", 0));
-    ck_assert_uint_eq(draft.content.steps[0].count, 1);
+    ck_assert_uint_eq(edit_in_gesture(&draft, "hem", 1), 1);
+    ck_assert_uint_eq(edit_in_gesture(&draft, "hem", 2), 0);
+    ck_assert_uint_eq(edit_in_gesture(&draft, "cuff", 1), 1);
+    ck_assert_uint_eq(edit_in_gesture(&draft, "neck", 1), 1);
+    ck_assert_uint_eq(draft.content.steps[0].count, 3);
+    ck_assert_uint_eq(edit_in_gesture(&draft, "cuff", 0), 2);
+    ck_assert_uint_eq(draft.content.steps[0].count, 2);
     session_content_free(&draft.content);
 }
 
@@ -200,7 +202,7 @@ void add_tests(TCase *tests) {
     tcase_add_test(tests, an_index_counts_within_a_kind);
     tcase_add_test(tests, a_copied_seam_owns_its_list_names);
     tcase_add_test(tests, a_replaced_mesh_stays_held_by_the_history);
-    tcase_add_test(tests, a_gesture_stores_its_step_only_when_it_differs);
+    tcase_add_test(tests, a_gesture_stores_only_what_its_step_lacks);
     tcase_add_test(tests, a_list_gathers_no_edge_of_another_panel);
     ADD_TABLE_TEST(tests, a_name_is_printable_utf8, NAMES);
     tcase_add_test(tests, a_name_has_at_most_128_bytes);

@@ -3,7 +3,9 @@
 #include "base/clock.h"
 #include "store/encoding/session_encoding.h"
 
+#include <limits.h>
 #include <stdio.h>
+#include <stdlib.h>
 
 /* Reading */
 
@@ -44,17 +46,35 @@ static bool decode_head(void *context, const sql_value *columns, fault *fault) {
     return row_finish(&reader, "session", fault);
 }
 
+/* Whether the row is the next part of a step that the history uses. */
+static bool continues_step(const session_content *content, uint32_t slot, sql_value name) {
+    char expected[STEP_NAME_SIZE];
+    if (content->step_is_extended[slot]) {
+        snprintf(expected, sizeof expected, STEP_EXTENSION_NAME, (unsigned)slot,
+                 (unsigned)content->steps[slot].count);
+    } else {
+        snprintf(expected, sizeof expected, STEP_ROW_NAME, (unsigned)slot);
+    }
+    bool has_first_row = !content->step_is_lost[slot];
+    return has_first_row == content->step_is_extended[slot] && column_is_text(name, expected);
+}
+
 /* Skips a step that is damaged, or that can no longer be redone and waits to be overwritten. A
  * newer step fails the whole session, because a change would overwrite it and release its meshes.
  */
 static bool decode_step(session_content *content, sql_value name, row_reader *reader,
                         fault *fault) {
-    uint32_t slot = row_get_below(reader, HISTORY_SLOTS);
-    char slot_name[16];
-    snprintf(slot_name, sizeof slot_name, STEP_ROW_NAME, (unsigned)slot);
-    if (reader->damaged || !content->step_is_lost[slot] || !column_is_text(name, slot_name)) {
+    char text[STEP_NAME_SIZE];
+    snprintf(text, sizeof text, "%.*s", (int)name.size, name.size > 0 ? name.bytes : "");
+    char *after_slot = NULL;
+    unsigned long slot = strtoul(text, &after_slot, 10);
+    if (after_slot == text || slot >= HISTORY_SLOTS ||
+        !history_uses_slot(&content->head.history, slot)) {
         return !reader->newer || fail_newer("session", fault);
     }
+    content->step_is_extended[slot] |= *after_slot == '+';
+    bool fits = row_get_u32(reader) == slot && continues_step(content, slot, name);
+    reader->damaged |= !fits;
     while (reader->left > 0 && !reader->damaged && !reader->out_of_memory) {
         item_entry_decode(reader, &content->steps[slot]);
     }
@@ -279,6 +299,22 @@ static bool save_items(saving *saving) {
     return true;
 }
 
+static bool delete_step_extensions(saving *saving, uint32_t slot) {
+    if (!saving->change->content->step_is_extended[slot]) {
+        return true;
+    }
+    char first[STEP_NAME_SIZE];
+    char last[STEP_NAME_SIZE];
+    snprintf(first, sizeof first, STEP_EXTENSION_NAME, (unsigned)slot, 0U);
+    snprintf(last, sizeof last, STEP_EXTENSION_NAME, (unsigned)slot, UINT_MAX);
+    statement remove = {
+        .sql = "DELETE FROM session_rows"
+               " WHERE session = $1 AND kind = $2 AND name BETWEEN $3 AND $4",
+        .values = {saving->id, sql_integer(STEP_ROW_KIND), sql_text(first), sql_text(last)},
+    };
+    return transaction_run(saving->transaction, &remove);
+}
+
 static bool save_step(saving *saving) {
     const session_change *change = saving->change;
     if (change->slot == NO_SLOT) {
@@ -289,9 +325,14 @@ static bool save_step(saving *saving) {
     for (uint32_t i = 0; i < change->step.count; i++) {
         item_entry_encode(change->step.entries[i], &saving->row);
     }
-    char name[16];
+    char name[STEP_NAME_SIZE];
+    if (change->extends_step) {
+        snprintf(name, sizeof name, STEP_EXTENSION_NAME, (unsigned)change->slot,
+                 (unsigned)change->content->steps[change->slot].count);
+        return put_row(saving, STEP_ROW_KIND, name);
+    }
     snprintf(name, sizeof name, STEP_ROW_NAME, (unsigned)change->slot);
-    return put_row(saving, STEP_ROW_KIND, name);
+    return delete_step_extensions(saving, change->slot) && put_row(saving, STEP_ROW_KIND, name);
 }
 
 static bool delete_dropped_steps(saving *saving) {
@@ -299,9 +340,9 @@ static bool delete_dropped_steps(saving *saving) {
         if (!change_drops_step(saving->change, slot)) {
             continue;
         }
-        char name[16];
+        char name[STEP_NAME_SIZE];
         snprintf(name, sizeof name, STEP_ROW_NAME, (unsigned)slot);
-        if (!delete_row(saving, STEP_ROW_KIND, name)) {
+        if (!delete_row(saving, STEP_ROW_KIND, name) || !delete_step_extensions(saving, slot)) {
             return false;
         }
     }

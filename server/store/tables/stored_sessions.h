@@ -44,4 +44,8 @@ bool stored_sessions_sweep(store *store, int64_t now_ms, bool *has_more, fault *
 #define STEP_ROW_KIND 100
 #define STEP_ROW_NAME "%02u" /* of its slot */
 
+/* A gesture adds rows to its step, each named by the slot and the number of entries before it. */
+#define STEP_EXTENSION_NAME STEP_ROW_NAME "+%010u"
+#define STEP_NAME_SIZE 32
+
 #endif
