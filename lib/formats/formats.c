@@ -144,17 +144,56 @@ sv_status sv_read(const void *bytes, size_t size, const sv_read_options *options
     return sv_read_with_job(bytes, size, options, NULL, data, error);
 }
 
-sv_status sv_write(const sv_mesh_data *data, sv_format format, sv_sink sink, sv_error *error) {
+static sv_status find_writer(sv_format format, sv_writer **writer, sv_error *error) {
     const format_entry *entry = entry_of(format);
     if (entry == NULL || entry->write == NULL) {
         name_list names = format_names(true);
         return SV_FAIL(error, SV_INVALID_ARGUMENT, "there is no export as %s; choose one of: %s",
                        sv_format_name(format), names.text);
     }
-    sv_output output = {.sink = sink};
-    sv_status status = entry->write(data, &output, error);
-    if (status == SV_OK && !sv_output_flush(&output)) {
-        return SV_FAIL(error, SV_WRITE_FAILED, "the export could not be written to its end");
+    *writer = entry->write;
+    return SV_OK;
+}
+
+static sv_status run_writer(sv_writer *writer, const sv_export *export, sv_job *job, sv_sink sink,
+                            sv_error *error) {
+    uint64_t steps = (uint64_t) export->data.vertex_count + export->data.triangle_count;
+    if (!job_begin_stage(job, SV_PHASE_WRITING, 1, steps)) {
+        return job_fail(job, error);
     }
+    sv_output output = {.sink = sink, .job = job};
+    sv_status status = writer(export, &output, error);
+    if (status != SV_OK || sv_output_flush(&output)) {
+        return status;
+    }
+    if (!job_continues(job)) {
+        return job_fail(job, error);
+    }
+    return SV_FAIL(error, SV_WRITE_FAILED, "the export could not be written to its end");
+}
+
+sv_status sv_write(const sv_mesh_data *data, sv_format format, sv_sink sink, sv_error *error) {
+    sv_writer *writer = NULL;
+    sv_status status = find_writer(format, &writer, error);
+    if (status != SV_OK) {
+        return status;
+    }
+    return run_writer(writer, &(sv_export){.data = *data}, NULL, sink, error);
+}
+
+sv_status sv_write_mesh(const sv_mesh *mesh, sv_format format, const sv_write_options *options,
+                        sv_job *job, sv_sink sink, sv_error *error) {
+    sv_writer *writer = NULL;
+    sv_status status = find_writer(format, &writer, error);
+    if (status != SV_OK) {
+        return status;
+    }
+    job_start(job);
+    sv_export export;
+    status = sv_export_prepare(mesh, format, options, job, &export, error);
+    if (status == SV_OK) {
+        status = run_writer(writer, &export, job, sink, error);
+    }
+    sv_export_free(&export);
     return status;
 }

@@ -21,6 +21,7 @@ static sv_status read_file(const void *input, digest *answer, sv_error *error) {
 
 typedef struct export {
     sv_mesh_data data;
+    sv_mesh *mesh;
     sv_format format;
 }
 export;
@@ -35,16 +36,33 @@ static sv_status write_file(const void *input, digest *answer, sv_error *error) 
     return sv_write(&wanted->data, wanted->format, (sv_sink){write_to_digest, answer}, error);
 }
 
+static sv_status write_with_options(const void *input, digest *answer, sv_error *error) {
+    const export *wanted = input;
+    sv_write_options *options = NULL;
+    sv_status status = sv_write_options_create(&options, error);
+    if (status == SV_OK) {
+        sv_write_options_set_normals(options, true);
+        sv_write_options_set_scale(options, 2);
+        sv_sink sink = {write_to_digest, answer};
+        status = sv_write_mesh(wanted->mesh, wanted->format, options, NULL, sink, error);
+    }
+    sv_write_options_destroy(options);
+    return status;
+}
+
 static void sweep_reader_and_writers(sv_span file) {
     static const sv_format formats[] = {SV_FORMAT_JSON, SV_FORMAT_OBJ, SV_FORMAT_PLY, SV_FORMAT_STL,
                                         SV_FORMAT_GLB};
     sweep(read_file, &file);
     export wanted;
     ck_assert_int_eq(sv_read(file.start, file.size, NULL, &wanted.data, NULL), SV_OK);
+    ck_assert_int_eq(sv_mesh_create(&wanted.data, NULL, &wanted.mesh, NULL), SV_OK);
     for (size_t i = 0; i < sizeof formats / sizeof *formats; i++) {
         wanted.format = formats[i];
         sweep(write_file, &wanted);
+        sweep(write_with_options, &wanted);
     }
+    sv_mesh_destroy(wanted.mesh);
     sv_mesh_data_free(&wanted.data);
 }
 

@@ -21,6 +21,10 @@ test("two panels are placed, sewn, exported and restored", async (t) => {
   const { mesh } = await session.sew();
   assert.equal((await selvage.meshes.boundary(mesh.id)).edge_count, 40);
   assert.equal((await selvage.meshes.geometry(mesh.id)).triangles.length, 2 * grid.triangles);
+  const { vertices, normals } = await selvage.meshes.geometry(mesh.id, { normals: true });
+  assert.equal(normals.length, vertices.length);
+  const doubled = await selvage.meshes.export(mesh.id, "obj", { scale: 2, parts: false });
+  assert.equal((await selvage.meshes.upload(doubled)).area, 4 * mesh.area);
   const file = await selvage.meshes.export(mesh.id, "glb");
   assert.equal(file.type, "model/gltf-binary");
   assert.equal((await selvage.meshes.upload(file)).area, mesh.area);

@@ -3,7 +3,7 @@ export { type ClientOptions, Selvage } from "./client.js";
 export { Drag, DragError, type DragOptions } from "./drag.js";
 export { type ErrorCode, SelvageError } from "./errors.js";
 export { Hover, type HoverOptions } from "./hover.js";
-export type { ExportFormat, Meshes } from "./meshes.js";
+export type { ExportFormat, ExportOptions, Meshes } from "./meshes.js";
 export type * from "./schema.js";
 export { type ChangeOptions, newGesture, type SessionHandle } from "./session.js";
 export type { Api, CallOptions } from "./transport.js";

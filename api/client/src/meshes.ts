@@ -18,6 +18,7 @@ type OneRay = Extract<RaycastRequest, { ray: unknown }>;
 type ManyRays = Extract<RaycastRequest, { rays: unknown }>;
 
 export type ExportFormat = NonNullable<Query<"exportMesh">["format"]>;
+export type ExportOptions = Omit<Query<"exportMesh">, "format"> & CallOptions;
 
 /** The stored meshes, and the queries on one mesh. */
 export class Meshes {
@@ -50,14 +51,19 @@ export class Meshes {
   }
 
   /** Vertices and triangles to draw, numbered as in every other answer. */
-  geometry(id: string, { signal }: CallOptions = {}): Promise<MeshExport> {
-    const call = this.#api.GET("/v1/meshes/{id}/export", { params: { path: { id } }, signal });
+  geometry(id: string, { signal, ...query }: ExportOptions = {}): Promise<MeshExport> {
+    const params = { path: { id }, query };
+    const call = this.#api.GET("/v1/meshes/{id}/export", { params, signal });
     return dataOf(call) as Promise<MeshExport>;
   }
 
   /** The mesh as a file. */
-  export(id: string, format: ExportFormat, { signal }: CallOptions = {}): Promise<Blob> {
-    const params = { path: { id }, query: { format } };
+  export(
+    id: string,
+    format: ExportFormat,
+    { signal, ...query }: ExportOptions = {},
+  ): Promise<Blob> {
+    const params = { path: { id }, query: { ...query, format } };
     return dataOf(this.#api.GET("/v1/meshes/{id}/export", { params, signal, parseAs: "blob" }));
   }
 

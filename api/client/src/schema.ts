@@ -855,6 +855,8 @@ export interface components {
         MeshExport: {
             vertices: components["schemas"]["Vector"][];
             triangles: number[][];
+            /** @description A unit normal for each vertex, with `normals=true`. */
+            normals?: components["schemas"]["Vector"][];
             /** @description A pair for each vertex, when no vertex has several. */
             uv?: number[][];
             /** @description A pair for each triangle corner, when some vertex has several. */
@@ -2349,6 +2351,14 @@ export interface operations {
             query?: {
                 /** @description The format to write. */
                 format?: "json" | "obj" | "ply" | "stl" | "glb";
+                /** @description Adds a unit normal to each vertex, smooth across UV seams and parts. STL keeps its facets' normals. */
+                normals?: boolean;
+                /** @description Multiplies the positions. 0.01 turns centimetres into the metres that glTF assumes. */
+                scale?: number;
+                /** @description `false` writes one object in place of one for each part. PLY and STL always have one. */
+                parts?: boolean;
+                /** @description `single` writes a PLY in 32-bit floats, which three.js can draw. JSON and OBJ are exact with either value. STL and GLB are always single, and refuse `double`. */
+                precision?: "single" | "double";
             };
             header?: {
                 /** @description The `ETag` of a copy that the client holds. */

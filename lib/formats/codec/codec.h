@@ -8,6 +8,7 @@
 
 #include "formats/read/builder.h"
 #include "formats/text/source.h"
+#include "formats/write/export.h"
 #include "formats/write/output.h"
 
 /* Whether the content shows this format, even when broken. Allocates nothing. */
@@ -17,7 +18,7 @@ typedef bool sv_detector(const sv_source *source);
 typedef sv_status sv_reader(sv_source *source, sv_builder *builder);
 
 /* Writes valid mesh data. The caller flushes `output`, and reports a sink that refused. */
-typedef sv_status sv_writer(const sv_mesh_data *data, sv_output *output, sv_error *error);
+typedef sv_status sv_writer(const sv_export *export, sv_output *output, sv_error *error);
 
 /* SV_UNKNOWN_FORMAT for a well-known kind of file that cannot be read, saying what it is and what
  * to send instead. SV_OK for any other. */

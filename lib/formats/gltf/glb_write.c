@@ -10,7 +10,8 @@
  * vertices, _VERTEX is the pair (remainder, quotient) of the index by it. */
 #define GLB_INDEX_BASE (1U << 24)
 
-/* The buffer views in their order. Each piece has an accessor into each. */
+/* The buffer views in their order. Each piece has an accessor into each. The normals, if any,
+ * follow in the last view. */
 typedef enum glb_view {
     GLB_TRIANGLES,
     GLB_POSITIONS,
@@ -20,11 +21,16 @@ typedef enum glb_view {
 
 typedef struct glb_layout {
     sv_split split;
+    const sv_vec3 *normals; /* by the mesh's vertex numbers, or NULL */
     sv_vec3 origin; /* every node's translation: one for all, so that shared vertices stay equal */
 } glb_layout;
 
-static unsigned glb_view_count(const glb_layout *layout) {
+static unsigned glb_normals_view(const glb_layout *layout) {
     return layout->split.data->uvs != NULL ? GLB_UVS + 1 : GLB_UVS;
+}
+
+static unsigned glb_view_count(const glb_layout *layout) {
+    return glb_normals_view(layout) + (layout->normals != NULL ? 1 : 0);
 }
 
 static bool glb_numbers_are_pairs(const glb_layout *layout) {
@@ -36,7 +42,7 @@ static uint64_t glb_item_size(const glb_layout *layout, unsigned view) {
     if (view == GLB_VERTEX_NUMBERS) {
         return glb_numbers_are_pairs(layout) ? 8 : 4;
     }
-    return view == GLB_UVS ? 8 : 12;
+    return view == GLB_UVS && layout->split.data->uvs != NULL ? 8 : 12;
 }
 
 /* For the view after the last, the size of the buffer. */
@@ -96,6 +102,9 @@ static void write_mesh(const glb_layout *layout, uint32_t piece, sv_output *outp
     write_count(output, ",\"_VERTEX\":", first + GLB_VERTEX_NUMBERS);
     if (layout->split.data->uvs != NULL) {
         write_count(output, ",\"TEXCOORD_0\":", first + GLB_UVS);
+    }
+    if (layout->normals != NULL) {
+        write_count(output, ",\"NORMAL\":", first + glb_normals_view(layout));
     }
     sv_output_text(output, "}}]");
     write_name(output, &layout->split.pieces[piece].run);
@@ -190,20 +199,6 @@ static sv_vec3 local_position(const glb_layout *layout, uint32_t vertex) {
     return vec3_sub(sv_split_position(&layout->split, vertex), layout->origin);
 }
 
-/* Unused vertices are written too, so the triangles' corners do not settle this. */
-static sv_status check_ranges(const glb_layout *layout, sv_error *error) {
-    for (uint32_t i = 0; i < layout->split.vertex_count; i++) {
-        sv_vec2 uv = sv_split_uv(&layout->split, i);
-        if (!float32_has_range_for(uv.x) || !float32_has_range_for(1 - uv.y)) {
-            return sv_float32_fail_range("GLB", "a UV", error);
-        }
-        if (!float32_has_range_for_vector(local_position(layout, i))) {
-            return sv_float32_fail_range("GLB", "a coordinate", error);
-        }
-    }
-    return sv_float32_check(layout->split.data, layout->origin, "GLB", error);
-}
-
 static bool count_bytes(void *total, const void *bytes, size_t size) {
     (void)bytes;
     *(uint64_t *)total += size;
@@ -242,6 +237,9 @@ static void write_buffer(const glb_layout *layout, sv_output *output) {
         sv_output_float32(output, uv.x);
         sv_output_float32(output, 1 - uv.y);
     }
+    for (uint32_t i = 0; layout->normals != NULL && i < split->vertex_count; i++) {
+        sv_output_float32_vector(output, layout->normals[split->vertices[i].vertex]);
+    }
 }
 
 static sv_status write_container(const glb_layout *layout, sv_output *output, sv_error *error) {
@@ -268,11 +266,12 @@ static sv_status write_container(const glb_layout *layout, sv_output *output, sv
     return SV_OK;
 }
 
-sv_status sv_glb_write(const sv_mesh_data *data, sv_output *output, sv_error *error) {
-    glb_layout layout = {.origin = sv_float32_origin(data)};
+sv_status sv_glb_write(const sv_export *export, sv_output *output, sv_error *error) {
+    const sv_mesh_data *data = &export->data;
+    glb_layout layout = {.normals = export->normals, .origin = sv_float32_origin(data)};
     sv_status status = sv_split_create(data, true, &layout.split, error);
     if (status == SV_OK) {
-        status = check_ranges(&layout, error);
+        status = sv_float32_check_split(&layout.split, layout.origin, "GLB", error);
     }
     if (status == SV_OK) {
         status = write_container(&layout, output, error);

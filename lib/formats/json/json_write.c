@@ -56,13 +56,18 @@ static void write_item(sv_output *output, bool is_first, const double *numbers, 
     sv_output_text(output, "]");
 }
 
-static void write_geometry(const sv_mesh_data *data, sv_output *output) {
-    sv_output_text(output, "\"vertices\":[");
-    for (uint32_t i = 0; i < data->vertex_count && !output->failed; i++) {
-        sv_vec3 vertex = data->vertices[i];
-        write_item(output, i == 0, (double[]){vertex.x, vertex.y, vertex.z}, 3);
+static void write_vectors(const sv_vec3 *vectors, uint32_t count, sv_output *output) {
+    sv_output_text(output, "[");
+    for (uint32_t i = 0; i < count && !output->failed; i++) {
+        write_item(output, i == 0, (double[]){vectors[i].x, vectors[i].y, vectors[i].z}, 3);
     }
-    sv_output_text(output, "],\"triangles\":[");
+    sv_output_text(output, "]");
+}
+
+static void write_geometry(const sv_mesh_data *data, sv_output *output) {
+    sv_output_text(output, "\"vertices\":");
+    write_vectors(data->vertices, data->vertex_count, output);
+    sv_output_text(output, ",\"triangles\":[");
     for (uint32_t i = 0; i < data->triangle_count && !output->failed; i++) {
         const uint32_t *corners = data->triangles[i].v;
         write_item(output, i == 0, (double[]){corners[0], corners[1], corners[2]}, 3);
@@ -103,7 +108,8 @@ static void write_parts(const sv_mesh_data *data, sv_output *output) {
     sv_output_text(output, "]");
 }
 
-sv_status sv_json_write(const sv_mesh_data *data, sv_output *output, sv_error *error) {
+sv_status sv_json_write(const sv_export *export, sv_output *output, sv_error *error) {
+    const sv_mesh_data *data = &export->data;
     sv_vec2 *vertex_uvs = NULL;
     sv_status status = data->uvs != NULL ? find_vertex_uvs(data, &vertex_uvs, error) : SV_OK;
     if (status != SV_OK) {
@@ -111,6 +117,10 @@ sv_status sv_json_write(const sv_mesh_data *data, sv_output *output, sv_error *e
     }
     sv_output_text(output, "{");
     write_geometry(data, output);
+    if (export->normals != NULL) {
+        sv_output_text(output, ",\"normals\":");
+        write_vectors(export->normals, data->vertex_count, output);
+    }
     if (vertex_uvs != NULL) {
         write_vertex_uvs(vertex_uvs, data->vertex_count, output);
     } else if (data->uvs != NULL) {

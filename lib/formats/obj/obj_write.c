@@ -42,7 +42,15 @@ static void write_numbers(sv_output *output, const char *keyword, const double *
     sv_output_text(output, "\n");
 }
 
-static void write_face(const sv_mesh_data *data, uint32_t triangle, sv_output *output) {
+static void write_vectors(sv_output *output, const char *keyword, const sv_vec3 *vectors,
+                          uint32_t count) {
+    for (uint32_t i = 0; i < count && !output->failed; i++) {
+        write_numbers(output, keyword, (double[]){vectors[i].x, vectors[i].y, vectors[i].z}, 3);
+    }
+}
+
+static void write_face(const sv_export *export, uint32_t triangle, sv_output *output) {
+    const sv_mesh_data *data = &export->data;
     const sv_triangle *uvs = data->uv_triangles != NULL ? data->uv_triangles : data->triangles;
     for (int k = 0; k < 3; k++) {
         sv_output_text(output, k == 0 ? "f " : " ");
@@ -51,23 +59,28 @@ static void write_face(const sv_mesh_data *data, uint32_t triangle, sv_output *o
             sv_output_text(output, "/");
             sv_output_number(output, uvs[triangle].v[k] + 1);
         }
+        if (export->normals != NULL) {
+            sv_output_text(output, data->uvs != NULL ? "/" : "//");
+            sv_output_number(output, data->triangles[triangle].v[k] + 1);
+        }
     }
     sv_output_text(output, "\n");
 }
 
-sv_status sv_obj_write(const sv_mesh_data *data, sv_output *output, sv_error *error) {
+sv_status sv_obj_write(const sv_export *export, sv_output *output, sv_error *error) {
+    const sv_mesh_data *data = &export->data;
     (void)error;
-    for (uint32_t i = 0; i < data->vertex_count && !output->failed; i++) {
-        sv_vec3 vertex = data->vertices[i];
-        write_numbers(output, "v ", (double[]){vertex.x, vertex.y, vertex.z}, 3);
-    }
+    write_vectors(output, "v ", data->vertices, data->vertex_count);
     for (uint32_t i = 0; data->uvs != NULL && i < data->uv_count && !output->failed; i++) {
         write_numbers(output, "vt ", (double[]){data->uvs[i].x, data->uvs[i].y}, 2);
+    }
+    if (export->normals != NULL) {
+        write_vectors(output, "vn ", export->normals, data->vertex_count);
     }
     for (sv_run run = {0}; sv_next_run(data, &run);) {
         write_group(output, &run);
         for (uint32_t i = 0; i < run.triangle_count && !output->failed; i++) {
-            write_face(data, run.first_triangle + i, output);
+            write_face(export, run.first_triangle + i, output);
         }
     }
     return SV_OK;

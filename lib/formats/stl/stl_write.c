@@ -1,4 +1,4 @@
-/* The STL export: binary. The format has no place for UVs or parts. */
+/* The STL export: binary. The format has no place for UVs, parts or vertex normals. */
 #include "formats/codec/codec.h"
 #include "formats/write/float32.h"
 #include "formats/write/output.h"
@@ -18,7 +18,8 @@ static void write_facet(const sv_mesh_data *data, sv_triangle triangle, sv_outpu
     sv_output_bytes(output, no_attributes, sizeof no_attributes);
 }
 
-sv_status sv_stl_write(const sv_mesh_data *data, sv_output *output, sv_error *error) {
+sv_status sv_stl_write(const sv_export *export, sv_output *output, sv_error *error) {
+    const sv_mesh_data *data = &export->data;
     static const char header[80] = "Binary STL from Selvage";
     sv_status status = sv_float32_check(data, (sv_vec3){0, 0, 0}, "STL", error);
     if (status != SV_OK) {

@@ -55,10 +55,10 @@ sv_vec3 sv_float32_origin(const sv_mesh_data *data) {
                      origin_on_axis(box.min.z, box.max.z, size)};
 }
 
-sv_status sv_float32_fail_range(const char *format, const char *what, sv_error *error) {
+static sv_status fail_range(const char *format, const char *what, sv_error *error) {
     return SV_FAIL(error, SV_INVALID_ARGUMENT,
                    "%s holds 32-bit floats, and %s of this mesh is beyond their range of 3.4e38; "
-                   "export it as ply, obj or json, which keep doubles",
+                   "export it as ply, obj or json in double precision",
                    format, what);
 }
 
@@ -66,14 +66,28 @@ sv_status sv_float32_check(const sv_mesh_data *data, sv_vec3 origin, const char 
                            sv_error *error) {
     survey found = survey_corners(data, origin);
     if (isinf(found.rounding)) {
-        return sv_float32_fail_range(format, "a coordinate", error);
+        return fail_range(format, "a coordinate", error);
     }
     if (found.mean_edge > 0 && found.rounding > MAX_ROUNDING_PER_EDGE * found.mean_edge) {
         return SV_FAIL(error, SV_INVALID_ARGUMENT,
                        "%s holds 32-bit floats, which would move vertices by %.2g where the mean "
                        "edge is %.2g long: the mesh is too small, or too far from the origin; "
-                       "export it as ply, obj or json, which keep doubles",
+                       "export it as ply, obj or json in double precision",
                        format, found.rounding, found.mean_edge);
     }
     return SV_OK;
+}
+
+sv_status sv_float32_check_split(const sv_split *split, sv_vec3 origin, const char *format,
+                                 sv_error *error) {
+    for (uint32_t i = 0; i < split->vertex_count; i++) {
+        sv_vec2 uv = sv_split_uv(split, i);
+        if (!float32_has_range_for(uv.x) || !float32_has_range_for(uv.y)) {
+            return fail_range(format, "a UV", error);
+        }
+        if (!float32_has_range_for_vector(vec3_sub(sv_split_position(split, i), origin))) {
+            return fail_range(format, "a coordinate", error);
+        }
+    }
+    return sv_float32_check(split->data, origin, format, error);
 }

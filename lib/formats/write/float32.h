@@ -1,8 +1,8 @@
-/* Fitting a mesh into the single precision of STL and glTF. */
+/* Fitting a mesh into the single precision of STL, glTF and PLY. */
 #ifndef SELVAGE_FLOAT32_H
 #define SELVAGE_FLOAT32_H
 
-#include <selvage/mesh.h>
+#include "formats/write/split.h"
 
 #include <float.h>
 #include <math.h>
@@ -28,7 +28,8 @@ sv_vec3 sv_float32_origin(const sv_mesh_data *data);
 sv_status sv_float32_check(const sv_mesh_data *data, sv_vec3 origin, const char *format,
                            sv_error *error);
 
-/* Fills the error for `what`, such as "a UV", and yields SV_INVALID_ARGUMENT. */
-sv_status sv_float32_fail_range(const char *format, const char *what, sv_error *error);
+/* The same, and also when a UV or an unused vertex of `split` is beyond a float's range. */
+sv_status sv_float32_check_split(const sv_split *split, sv_vec3 origin, const char *format,
+                                 sv_error *error);
 
 #endif

@@ -1,10 +1,16 @@
 #include "formats/write/output.h"
 
 #include "formats/text/ascii.h"
+#include "geometry/base/job.h"
+
+enum {
+    BYTES_PER_STEP = 24, /* about what a vertex or a triangle takes */
+};
 
 bool sv_output_flush(sv_output *output) {
     if (!output->failed && output->used > 0) {
-        output->failed = !output->sink.write(output->sink.context, output->buffer, output->used);
+        output->failed = !output->sink.write(output->sink.context, output->buffer, output->used) ||
+                         !job_advance(output->job, output->used / BYTES_PER_STEP);
     }
     output->used = 0;
     return !output->failed;

@@ -1,5 +1,5 @@
-/* Buffered writing to a sink. Once the sink has refused, later writes do nothing, so a writer need
- * not check them; a long loop may stop early on `failed`. */
+/* Buffered writing to a sink. Once the sink has refused or the job is cancelled, later writes do
+ * nothing, so a writer need not check them; a long loop may stop early on `failed`. */
 #ifndef SELVAGE_OUTPUT_H
 #define SELVAGE_OUTPUT_H
 
@@ -9,6 +9,7 @@
 
 typedef struct sv_output {
     sv_sink sink;
+    sv_job *job; /* advanced by what is written; may be NULL */
     bool failed;
     size_t used;
     char buffer[16 * 1024];
@@ -26,7 +27,7 @@ void sv_output_numbers(sv_output *output, const double *values, size_t count, ch
 /* Quoted and escaped. Bytes that are not UTF-8 become U+FFFD. */
 void sv_output_json_string(sv_output *output, const char *text);
 
-/* Hands the sink what is buffered. False when it has ever refused. */
+/* Hands the sink what is buffered. False once the output has failed. */
 bool sv_output_flush(sv_output *output);
 
 /* Little-endian numbers, whatever the machine's own order. */

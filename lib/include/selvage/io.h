@@ -57,4 +57,38 @@ typedef struct sv_sink {
 SV_API sv_status sv_write(const sv_mesh_data *data, sv_format format, sv_sink sink,
                           sv_error *error);
 
+/* How a mesh is written. New options give the same file as sv_write. Their values are checked when
+ * they are used, and any number of calls may use them at once. */
+typedef struct sv_write_options sv_write_options;
+
+typedef enum sv_precision {
+    SV_PRECISION_DEFAULT, /* the highest that the format has */
+    SV_PRECISION_SINGLE,  /* PLY gets 32-bit floats; the text of OBJ and JSON stays exact */
+    SV_PRECISION_DOUBLE,  /* refused for STL and GLB */
+} sv_precision;
+
+SV_API sv_status sv_write_options_create(sv_write_options **options, sv_error *error);
+
+/* `options` may be NULL. */
+SV_API void sv_write_options_destroy(sv_write_options *options);
+
+/* Adds a unit normal to each vertex, which is smooth across all that the mesh welds. STL has no
+ * place for them, and keeps its facets' normals. */
+SV_API void sv_write_options_set_normals(sv_write_options *options, bool normals);
+
+/* Multiplies positions by `scale`, which must be finite and above 0. UVs stay as they are. */
+SV_API void sv_write_options_set_scale(sv_write_options *options, double scale);
+
+/* With false, the file has one object in place of one for each part. */
+SV_API void sv_write_options_set_parts(sv_write_options *options, bool parts);
+
+SV_API void sv_write_options_set_precision(sv_write_options *options, sv_precision precision);
+
+/* As sv_write, with options, progress and cancelling. `options` and `job` may be NULL.
+ * SV_INVALID_ARGUMENT, before any byte is written, for an option that cannot be met. A cancelled
+ * call may have written a part of the file. */
+SV_API sv_status sv_write_mesh(const sv_mesh *mesh, sv_format format,
+                               const sv_write_options *options, sv_job *job, sv_sink sink,
+                               sv_error *error);
+
 #endif

@@ -19,6 +19,7 @@ typedef enum sv_phase {
     SV_PHASE_SEWING,
     SV_PHASE_RAYCASTING,
     SV_PHASE_QUERYING, /* a single ray or pick */
+    SV_PHASE_WRITING,
 } sv_phase;
 
 /* Runs on the caller's thread: at the start of each phase, and then after each fixed amount of

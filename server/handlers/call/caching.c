@@ -7,7 +7,7 @@
 #include <stdio.h>
 
 bool caching_answered(call *call, const char *version) {
-    char weak[112];
+    char weak[112 + CACHING_VARIANT_SIZE];
     snprintf(weak, sizeof weak, "W/\"%s\"", version);
     const char *strong = weak + 2;
     /* Packed and unpacked answers are equivalent, but not the same bytes. */
@@ -63,14 +63,18 @@ static void ignore_record(void *context, const mesh_record *record) {
     (void)record;
 }
 
-bool caching_answered_for_mesh(call *call) {
+bool caching_answered_for_mesh_variant(call *call, const char *variant) {
     /* A later release may write the same mesh another way. An id that is not one ends in a
      * problem, which drops these headers. */
-    char version[MESH_ID_SIZE + sizeof SV_VERSION];
-    snprintf(version, sizeof version, "%s-" SV_VERSION, call->id);
+    char version[MESH_ID_SIZE + sizeof SV_VERSION + CACHING_VARIANT_SIZE];
+    snprintf(version, sizeof version, "%s-" SV_VERSION "%s", call->id, variant);
     if (!caching_answered(call, version)) {
         return false;
     }
     meshes_describe(call->services->state, call->task, call->id, ignore_record, NULL);
     return true;
+}
+
+bool caching_answered_for_mesh(call *call) {
+    return caching_answered_for_mesh_variant(call, "");
 }

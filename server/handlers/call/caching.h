@@ -13,6 +13,13 @@ bool caching_answered(call *call, const char *version);
  * set, when the client's copy is of a mesh that is gone: either way, return call_ok. */
 bool caching_answered_for_mesh(call *call);
 
+enum {
+    CACHING_VARIANT_SIZE = 48,
+};
+
+/* The same, with `variant` at the end of the ETag. It must fit in CACHING_VARIANT_SIZE. */
+bool caching_answered_for_mesh_variant(call *call, const char *variant);
+
 /* Tags what has been written to `call->out` with its hash, and makes it a 304 if the client has it.
  * False when the fault is set. */
 bool caching_tag_answer(call *call);

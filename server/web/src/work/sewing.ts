@@ -38,7 +38,7 @@ export function downloadSewn(format: ExportFormat): void {
     const name = `garment.${format}`;
     enqueue(() =>
       withProgress(`Writing ${name}…`, async () => {
-        download(await server().meshes.export(id, format), name);
+        download(await server().meshes.export(id, format, { normals: format === "glb" }), name);
       }),
     );
   }
