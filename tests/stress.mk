@@ -33,9 +33,7 @@ soak: ## send good and bad requests to a release daemon for SOAK_SECONDS
 soak-kills: ## kill a release daemon under load SOAK_KILLS times, and check every answered change
 	@.setup/packages build test
 	@+$(SUBMAKE) $(BUILD)/selvaged
-	@KILLS=$(SOAK_KILLS) KILLS_TALLY=$(abspath $(BUILD))/kills.txt \
-	    tests/http/run.sh --only faults/kills_under_load $(BUILD)/selvaged
-	@echo "$$(cat $(BUILD)/kills.txt) kills lost no answered change"
+	@node tests/soak/kills.js $(SOAK_KILLS) $(BUILD)/selvaged
 
 soak-uploads: ## send eight files of 200 MB at once to a daemon that may use 3 GB
 	@.setup/packages build test
@@ -44,6 +42,7 @@ soak-uploads: ## send eight files of 200 MB at once to a daemon that may use 3 G
 
 short-soak: $(BUILD)/selvaged
 	@node tests/soak/soak.js 4 $<
+	@node tests/soak/kills.js 3 $<
 
 coverage: ## measure the lines of lib/ and server/ that the tests run; fail under 90%
 	@.setup/packages build test coverage

@@ -84,22 +84,18 @@ check_and_delete_meshes() {
     done
 }
 
-# `make soak-kills` sets KILLS.
 test_kills_under_load_lose_nothing_answered() {
     local sessions=() clients round client
     needs_own_store
     start_daemon
     mkdir "$SCRATCH/fates"
     upload_grid 3000 1
-    for ((round = 1; round <= ${KILLS:-4}; round++)); do
-        # New sessions now and then, so that the clients never run out of edges.
-        if ((round % 10 == 1)); then
-            for client in 0 1; do
-                new_session "$(panel)"
-                sessions[client]=$SESSION
-                echo 0 >"$SCRATCH/count$client"
-            done
-        fi
+    for client in 0 1; do
+        new_session "$(panel)"
+        sessions[client]=$SESSION
+        echo 0 >"$SCRATCH/count$client"
+    done
+    for round in 1 2 3 4; do
         clients=()
         for client in 0 1; do
             keep_gathering "${sessions[client]}" "$SCRATCH/count$client" &
@@ -124,7 +120,6 @@ test_kills_under_load_lose_nothing_answered() {
         check_gathered "${sessions[1]}" "$SCRATCH/count1"
         check_and_delete_meshes
         await_tidy_store
-        [[ -z ${KILLS_TALLY:-} ]] || echo "$round" >"$KILLS_TALLY"
     done
 }
 

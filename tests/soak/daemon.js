@@ -9,16 +9,20 @@ import { createInterface } from "node:readline";
 const KEPT_LOG_LINES = 120;
 const PATIENCE_MS = 120_000;
 
-export async function startDaemon([program, ...command], flags) {
+export function newStoreFolder() {
   const folder = mkdtempSync(join(tmpdir(), "selvage-soak-"));
+  process.on("exit", () => rmSync(folder, { recursive: true, force: true }));
+  return folder;
+}
+
+export async function startDaemon([program, ...command], flags, folder = newStoreFolder()) {
   const place = ["--listen", "127.0.0.1:0", "--store", `sqlite:${folder}/store.db`];
   const child = spawn(program, [...command, ...place, ...flags], {
     stdio: ["ignore", "inherit", "pipe"],
   });
-  process.on("exit", () => {
-    child.kill("SIGKILL");
-    rmSync(folder, { recursive: true, force: true });
-  });
+  const kill = () => child.kill("SIGKILL");
+  process.prependListener("exit", kill);
+  child.on("close", () => process.off("exit", kill));
   const ended = once(child, "close").then(([status, signal]) => status ?? signal);
 
   const log = [];
@@ -41,10 +45,15 @@ export async function startDaemon([program, ...command], flags) {
       return Number(/RssAnon:\s*(\d+)/.exec(status)?.[1]) / 1024;
     },
 
+    kill() {
+      kill();
+      return ended;
+    },
+
     // Gives the exit status, or the name of the signal that ended it.
     stop() {
       child.kill("SIGTERM");
-      setTimeout(() => child.kill("SIGKILL"), PATIENCE_MS).unref();
+      setTimeout(kill, PATIENCE_MS).unref();
       return ended;
     },
   };
