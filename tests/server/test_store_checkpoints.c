@@ -15,6 +15,11 @@ enum {
     CHECKPOINT_LOCK = 1
 };
 
+/* A bulk writer that adds this much runs a checkpoint itself. */
+enum {
+    LONG_LOG_MIB = 33
+};
+
 static sqlite3_vfs *usual_vfs;
 static const sqlite3_io_methods *usual_methods;
 static sqlite3_io_methods observing_methods;
@@ -110,13 +115,13 @@ static transaction *begin_adding(int64_t mebibytes) {
 
 START_TEST(no_write_can_begin_during_a_checkpoint) {
     int before = checkpoints;
-    MUST(transaction_end(begin_adding(3), true));
+    MUST(transaction_end(begin_adding(LONG_LOG_MIB), true));
     ck_assert_int_eq(checkpoints_beside_writes, 0);
     ck_assert_int_gt(checkpoints, before);
 }
 
 START_TEST(no_checkpoint_begins_during_another_programs_write) {
-    transaction *transaction = begin_adding(3);
+    transaction *transaction = begin_adding(LONG_LOG_MIB);
     rival_writes_next = true;
     MUST(transaction_end(transaction, true));
     ck_assert_int_eq(checkpoints_beside_writes, 0);
@@ -125,10 +130,34 @@ START_TEST(no_checkpoint_begins_during_another_programs_write) {
 
 /* Other writers wait for a checkpoint, which takes as long as the log is. */
 START_TEST(bulk_writes_keep_the_log_short) {
-    for (int i = 0; i < 16; i++) {
+    for (int i = 0; i < 2 * LONG_LOG_MIB; i++) {
         MUST(transaction_end(begin_adding(1), true));
     }
-    ck_assert_int_lt(status_of("-wal").st_size, 4 << 20);
+    ck_assert_int_lt(status_of("-wal").st_size, (LONG_LOG_MIB + 2) << 20);
+}
+
+static atomic_int syncs;
+static atomic_bool wrote_during_first_sync;
+static atomic_bool log_grew_during_first_sync;
+
+static int write_during_first_sync(sqlite3_file *file, int flags) {
+    if (syncs++ == 0) {
+        off_t size = status_of("-wal").st_size;
+        wrote_during_first_sync = rival_runs("INSERT INTO ballast VALUES (1)");
+        log_grew_during_first_sync = status_of("-wal").st_size > size;
+    }
+    return usual_methods->xSync(file, flags);
+}
+
+/* A log that started again would overwrite the only copy that is sure to be on the disk. */
+START_TEST(writers_append_to_the_log_while_a_large_copy_is_synced) {
+    ck_assert(rival_runs("PRAGMA wal_autocheckpoint = 0"));
+    transaction *transaction = begin_adding(LONG_LOG_MIB);
+    observing_methods.xSync = write_during_first_sync;
+    MUST(transaction_end(transaction, true));
+    observing_methods.xSync = usual_methods->xSync;
+    ck_assert(wrote_during_first_sync);
+    ck_assert(log_grew_during_first_sync);
 }
 
 static ino_t database_inode;
@@ -169,6 +198,7 @@ void add_tests(TCase *tests) {
     tcase_add_test(tests, no_write_can_begin_during_a_checkpoint);
     tcase_add_test(tests, no_checkpoint_begins_during_another_programs_write);
     tcase_add_test(tests, bulk_writes_keep_the_log_short);
+    tcase_add_test(tests, writers_append_to_the_log_while_a_large_copy_is_synced);
     tcase_add_test(tests, room_is_reserved_without_writing_or_dropping_locks);
     tcase_add_test(tests, a_change_fails_if_the_file_goes_while_it_runs);
 }

@@ -1,4 +1,4 @@
-/* The engine for SQLite: one connection writes, a few read, and one more moves the write-ahead log
+/* The engine for SQLite: one connection writes, a few read, and two more move the write-ahead log
  * into the file. A store in memory has the writer alone. */
 #include "store/engine.h"
 
@@ -26,10 +26,12 @@ enum {
     CHECKPOINT_PATIENCE_MS = 250,   /* how long it waits for another program's write */
     SCARCITY_US = 60 * 1000 * 1000, /* how long the log is kept short after the disk was full */
 
-    /* Growth of the log since the last checkpoint, in pages of 4 KiB. Writers wait for a
-     * checkpoint, so each must be small. */
-    LOG_STEP = 512,             /* a bulk writer runs a checkpoint, and another asks for one */
-    LOG_TOO_LONG = 4 * LOG_STEP /* any writer runs one */
+    /* Sizes of the log, in pages of 4 KiB. */
+    LOG_REMAINDER = 512,         /* so little is synced and copied while writers wait */
+    LOG_STEP = 4096,             /* this growth asks for a checkpoint in the background */
+    LOG_LONG = 2 * LOG_STEP,     /* after this growth, bulk writers wait for the checkpoint */
+    LOG_TOO_LONG = 2 * LOG_LONG, /* all writers do */
+    MAX_EARLY_COPIES = 3,
 };
 
 typedef struct sqlite_store sqlite_store;
@@ -47,6 +49,7 @@ struct sqlite_store {
     sqlite_transaction writer;
     sqlite_transaction readers[READER_COUNT];
     sqlite_transaction checkpointer;
+    sqlite_connection copier; /* checkpoints without syncing, under the checkpointer's lock */
     pthread_mutex_t writer_queue;
     atomic_uint next_reader;
     bool has_file;
@@ -61,8 +64,8 @@ struct sqlite_store {
     fault loss;          /* set once, before is_lost */
 
     /* Changed under the writer's lock. */
-    int log_pages; /* as of the last commit */
-    atomic_int log_growth;
+    int log_pages;         /* as of the last commit */
+    atomic_int log_growth; /* since the last checkpoint ended */
     int64_t scarce_until_us;
 };
 
@@ -115,7 +118,7 @@ static void await_readers(sqlite_store *store) {
  * from writing meanwhile. The modes FULL and RESTART would not do, since they go on without the
  * write lock when it is taken. The checkpoint of a closing connection is safe: SQLite runs it only
  * under an exclusive lock on the file. */
-static bool copy_log_to_file(sqlite_store *store) {
+static bool copy_log_to_file(sqlite_store *store, sqlite_connection *connection) {
     sqlite_connection *writer = &store->writer.connection;
     fault ignored = {.code = FAULT_NONE};
     writer->patience_ms = CHECKPOINT_PATIENCE_MS;
@@ -127,20 +130,60 @@ static bool copy_log_to_file(sqlite_store *store) {
     int pages = 0;
     int copied = 0;
     await_readers(store); /* an older snapshot holds back the pages after it */
-    int result = sqlite3_wal_checkpoint_v2(store->checkpointer.connection.handle, NULL,
-                                           SQLITE_CHECKPOINT_PASSIVE, &pages, &copied);
+    int result = sqlite3_wal_checkpoint_v2(connection->handle, NULL, SQLITE_CHECKPOINT_PASSIVE,
+                                           &pages, &copied);
     await_readers(store); /* the next write starts the log again only if nobody reads from it */
     sqlite_run_script(writer, "ROLLBACK", &ignored);
     return result == SQLITE_OK && copied == pages;
 }
 
-/* Makes the commits so far durable while writers go on, which leaves a checkpoint less to do. */
-static void sync_log(sqlite_connection *connection) {
-    sqlite3_file *log = NULL;
-    sqlite3_file_control(connection->handle, "main", SQLITE_FCNTL_JOURNAL_POINTER, (void *)&log);
-    if (log != NULL && log->pMethods != NULL) {
-        log->pMethods->xSync(log, SQLITE_SYNC_NORMAL);
+/* Whether this is the first loss, which is the one that every later failure repeats. */
+static bool note_loss(sqlite_store *store, const fault *loss) {
+    pthread_mutex_lock(&store->loss_lock);
+    bool is_first = !store->is_lost;
+    if (is_first) {
+        store->loss = *loss;
+        store->is_lost = true;
     }
+    pthread_mutex_unlock(&store->loss_lock);
+    return is_first;
+}
+
+/* `which` is the file control that gives the database file or its log. Writers go on meanwhile. */
+static bool sync_file(sqlite_connection *connection, int which) {
+    sqlite3_file *file = NULL;
+    sqlite3_file_control(connection->handle, "main", which, (void *)&file);
+    return file != NULL && file->pMethods != NULL &&
+           file->pMethods->xSync(file, SQLITE_SYNC_NORMAL) == SQLITE_OK;
+}
+
+/* Hold the checkpointer's lock and the writer's. */
+static void copy_if_in_place(sqlite_store *store, sqlite_connection *connection) {
+    fault ignored = {.code = FAULT_NONE};
+    if (!store->is_lost && sqlite_watch_check(sqlite_watch_look(&store->watch), &ignored)) {
+        copy_log_to_file(store, connection);
+    }
+}
+
+/* Copies what the log holds now, with both syncs outside the write lock. A read transaction stays
+ * open meanwhile: it limits the copy to the pages that were synced, and keeps writers from
+ * overwriting the log until the file is synced too. */
+static void copy_early(sqlite_store *store) {
+    sqlite_connection *reader = &store->checkpointer.connection;
+    fault fault = {.code = FAULT_NONE};
+    if (sqlite_run_script(reader, "BEGIN; SELECT count(*) FROM sqlite_master", &fault) &&
+        sync_file(reader, SQLITE_FCNTL_JOURNAL_POINTER)) {
+        lock_writer(store);
+        copy_if_in_place(store, &store->copier);
+        pthread_mutex_unlock(&store->writer.lock);
+        if (!sync_file(reader, SQLITE_FCNTL_FILE_POINTER)) {
+            fault_set(&fault, FAULT_STORE_UNAVAILABLE,
+                      "the store's disk failed to write; check it, and restart the daemon");
+            note_loss(store, &fault);
+            log_event(LEVEL_ERROR, fault.detail, "path", store->watch.paths[FILE_DATABASE]);
+        }
+    }
+    sqlite_run_script(reader, "ROLLBACK", &fault);
 }
 
 /* Runs if the log has grown by `least_growth`, which it has not if another thread has just run one.
@@ -148,12 +191,14 @@ static void sync_log(sqlite_connection *connection) {
 static void checkpoint(sqlite_store *store, int least_growth) {
     pthread_mutex_lock(&store->checkpointer.lock);
     if (store->log_growth >= least_growth) {
-        sync_log(&store->checkpointer.connection);
-        lock_writer(store);
-        fault ignored = {.code = FAULT_NONE};
-        if (!store->is_lost && sqlite_watch_check(sqlite_watch_look(&store->watch), &ignored)) {
-            copy_log_to_file(store);
+        int copied = 0;
+        for (int i = 0; i < MAX_EARLY_COPIES && store->log_growth - copied > LOG_REMAINDER; i++) {
+            copied = store->log_growth;
+            copy_early(store);
         }
+        sync_file(&store->checkpointer.connection, SQLITE_FCNTL_JOURNAL_POINTER);
+        lock_writer(store);
+        copy_if_in_place(store, &store->checkpointer.connection);
         store->log_growth = 0;
         pthread_mutex_unlock(&store->writer.lock);
     }
@@ -178,7 +223,7 @@ static void rescue(sqlite_store *store, file_states states) {
     lock_writer(store);
     bool may_write =
         states.of[FILE_LOG] != FILE_REPLACED && states.of[FILE_LOG_INDEX] != FILE_REPLACED;
-    bool is_whole = may_write && copy_log_to_file(store);
+    bool is_whole = may_write && copy_log_to_file(store, &store->checkpointer.connection);
     pthread_mutex_unlock(&store->writer.lock);
     if (is_whole && states.of[FILE_DATABASE] == FILE_IN_PLACE) {
         log_event(LEVEL_ERROR, "the answered changes are in the store's file; restart the daemon",
@@ -187,18 +232,6 @@ static void rescue(sqlite_store *store, file_states states) {
         sqlite_watch_save_copy(&store->watch, &store->checkpointer.connection);
     }
     pthread_mutex_unlock(&store->checkpointer.lock);
-}
-
-/* Whether this is the first loss, which is the one that every later failure repeats. */
-static bool note_loss(sqlite_store *store, const fault *loss) {
-    pthread_mutex_lock(&store->loss_lock);
-    bool is_first = !store->is_lost;
-    if (is_first) {
-        store->loss = *loss;
-        store->is_lost = true;
-    }
-    pthread_mutex_unlock(&store->loss_lock);
-    return is_first;
 }
 
 static bool check_not_lost(const sqlite_store *store, fault *fault) {
@@ -281,7 +314,7 @@ static bool end_logged_write(sqlite_store *store, bool succeeded) {
     bool is_ready = succeeded &&
                     sqlite_space_reserve_pages(&writer->connection, store->watch.descriptor, fault);
     bool committed = commit_or_roll_back(writer, is_ready);
-    int growth_allowed = writer->mode == TRANSACTION_BULK ? LOG_STEP : LOG_TOO_LONG;
+    int growth_allowed = writer->mode == TRANSACTION_BULK ? LOG_LONG : LOG_TOO_LONG;
     bool is_full = !committed && fault->code == FAULT_STORE_FULL;
     if (is_full) {
         store->scarce_until_us = clock_steady_us() + SCARCITY_US;
@@ -318,12 +351,12 @@ static bool open_writer(sqlite_store *store, const char *path, fault *fault) {
            sqlite_file_configure(writer, store->durability, fault);
 }
 
-static bool open_beside_writer(sqlite_transaction *other, const char *path, fault *fault) {
-    if (!sqlite_connect(&other->connection, path, fault)) {
+static bool open_beside_writer(sqlite_store *store, sqlite_connection *other, fault *fault) {
+    if (!sqlite_connect(other, store->watch.paths[FILE_DATABASE], fault)) {
         return false;
     }
-    sqlite_space_configure(&other->connection);
-    return sqlite_file_configure(&other->connection, other->store->durability, fault);
+    sqlite_space_configure(other);
+    return sqlite_file_configure(other, store->durability, fault);
 }
 
 static bool open_file(sqlite_store *store, const char *given_path, fault *fault) {
@@ -338,10 +371,12 @@ static bool open_file(sqlite_store *store, const char *given_path, fault *fault)
     }
     /* If this fails, so does open_writer, which can tell more about the cause. */
     store->watch.descriptor = open(path, O_RDWR | O_APPEND | O_CLOEXEC);
-    bool opened =
-        open_writer(store, path, fault) && open_beside_writer(&store->checkpointer, path, fault);
+    bool opened = open_writer(store, path, fault) &&
+                  open_beside_writer(store, &store->checkpointer.connection, fault) &&
+                  open_beside_writer(store, &store->copier, fault) &&
+                  sqlite_run_script(&store->copier, "PRAGMA synchronous = OFF", fault);
     for (size_t i = 0; opened && i < READER_COUNT; i++) {
-        opened = open_beside_writer(&store->readers[i], path, fault);
+        opened = open_beside_writer(store, &store->readers[i].connection, fault);
     }
     if (!opened || !sqlite_watch_start(&store->watch, &store->writer.connection, fault)) {
         return false;
@@ -388,6 +423,7 @@ static void close_store(void *database) {
     for (size_t i = 0; i < READER_COUNT; i++) {
         destroy_transaction(&store->readers[i]);
     }
+    sqlite_disconnect(&store->copier); /* never the last, whose checkpoint must sync */
     destroy_transaction(&store->checkpointer);
     destroy_transaction(&store->writer);
     if (is_in_place) {
