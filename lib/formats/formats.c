@@ -1,6 +1,8 @@
 /* The table of formats, and the public functions that go through it. */
 #include "formats/codec/codec.h"
+#include "formats/read/invalid_vertices.h"
 #include "formats/text/ascii.h"
+#include "formats/text/decimal_marks.h"
 #include "geometry/base/job.h"
 
 typedef struct format_entry {
@@ -100,6 +102,18 @@ sv_read_options sv_read_default_options(void) {
         .format = SV_FORMAT_UNKNOWN, .max_triangles = 20000000, .max_polygon_corners = 10000};
 }
 
+/* Runs the reader, and then the checks that need the whole file. */
+static sv_status read_mesh(const format_entry *entry, sv_source *source, sv_builder *builder) {
+    sv_decimal_marks marks = {0};
+    source->marks = &marks;
+    sv_status status = entry->read(source, builder);
+    source->marks = NULL;
+    if (status == SV_OK) {
+        status = sv_check_decimal_marks(source, &marks);
+    }
+    return status == SV_OK ? sv_resolve_invalid_vertices(source, &builder->data) : status;
+}
+
 static sv_status read_source(sv_source *source, sv_read_options options, sv_job *job,
                              sv_mesh_data *data) {
     sv_status status =
@@ -113,7 +127,7 @@ static sv_status read_source(sv_source *source, sv_read_options options, sv_job 
     }
     sv_builder builder = sv_builder_start(&options, source->error);
     builder.job = job;
-    status = entry->read(source, &builder);
+    status = read_mesh(entry, source, &builder);
     if (status == SV_OK) {
         status = sv_builder_finish(&builder, data);
     }

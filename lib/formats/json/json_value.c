@@ -1,7 +1,9 @@
 #include "formats/json/json_value.h"
 
+#include "formats/read/invalid_vertices.h"
 #include "formats/text/encoding.h"
 #include "formats/text/json_scan.h"
+#include "formats/text/scanner.h"
 
 #include <math.h>
 
@@ -16,7 +18,8 @@ sv_status sv_json_open(sv_source *source, sv_span *root) {
     }
     sv_status status = sv_source_require_utf8(source);
     sv_error fault;
-    if (status != SV_OK || sv_json_validate(source->text, MAX_DEPTH, root, &fault) == SV_OK) {
+    if (status != SV_OK ||
+        sv_json_validate_with_nan(source->text, MAX_DEPTH, root, &fault) == SV_OK) {
         return status;
     }
     return SV_FAIL_AT(source, source->text.start + fault.offset, "%s", fault.message);
@@ -118,8 +121,20 @@ bool sv_json_list_next(sv_json_list *list, sv_span *item) {
     return true;
 }
 
-static sv_status read_number(const sv_json_list *list, sv_span value, double *number) {
+/* JSON.stringify writes null, Python a bare word, and Json.NET that word in quotes. */
+static bool stands_for_non_finite(sv_span value) {
+    sv_span word = json_is_string(value) ? (sv_span){value.start + 1, value.size - 2} : value;
+    double number;
+    return span_is_keyword(value, "null") || sv_spells_non_finite(word) ||
+           (sv_double_from_text(value, &number) > 0 && !isfinite(number));
+}
+
+static sv_status read_number(sv_json_list *list, sv_span value, unsigned width, double *number) {
     if (sv_double_from_text(value, number) > 0 && isfinite(*number)) {
+        return SV_OK;
+    }
+    if (width == 3 && stands_for_non_finite(value)) {
+        list->invalid_start = list->invalid_start != NULL ? list->invalid_start : value.start;
         return SV_OK;
     }
     sv_quote quote = sv_quote_of(value);
@@ -128,13 +143,13 @@ static sv_status read_number(const sv_json_list *list, sv_span value, double *nu
                       *value.start == 'n' ? "; JSON.stringify writes null for NaN" : "");
 }
 
-static sv_status read_listed_vector(const sv_json_list *outer, sv_span value, unsigned width,
+static sv_status read_listed_vector(sv_json_list *outer, sv_span value, unsigned width,
                                     double vector[3]) {
     sv_json_list list = sv_json_list_of(outer->source, outer->name, value);
     sv_span item;
     while (sv_json_list_next(&list, &item)) {
         if (list.count <= width) {
-            list.status = read_number(&list, item, &vector[list.count - 1]);
+            list.status = read_number(outer, item, width, &vector[list.count - 1]);
         }
     }
     if (list.status == SV_OK && list.count != width) {
@@ -145,8 +160,20 @@ static sv_status read_listed_vector(const sv_json_list *outer, sv_span value, un
     return list.status;
 }
 
-static sv_status read_vector(const sv_json_list *list, sv_span value, unsigned width,
-                             double vector[3]) {
+/* The null that an object has for x or y, which sv_json_find takes as absent. */
+static sv_span null_member(sv_span object, const char *quoted_name) {
+    sv_json_iterator members = sv_json_iterate(object);
+    sv_span name;
+    sv_span value;
+    while (sv_json_next(&members, &name, &value)) {
+        if (span_is_keyword(name, quoted_name)) {
+            return value;
+        }
+    }
+    return (sv_span){NULL, 0};
+}
+
+static sv_status read_vector(sv_json_list *list, sv_span value, unsigned width, double vector[3]) {
     static const char *const names[] = {"x", "y", "z", "0"};
     if (!json_is_object(value)) {
         return read_listed_vector(list, value, width, vector);
@@ -156,6 +183,8 @@ static sv_status read_vector(const sv_json_list *list, sv_span value, unsigned w
     if (axes[3].start != NULL) {
         return read_listed_vector(list, value, width, vector);
     }
+    axes[0] = axes[0].start != NULL ? axes[0] : null_member(value, "\"x\"");
+    axes[1] = axes[1].start != NULL ? axes[1] : null_member(value, "\"y\"");
     if (axes[0].start == NULL || axes[1].start == NULL) {
         return SV_FAIL_AT(list->source, value.start,
                           "an object in \"%s\" needs the numbers \"x\" and \"y\"", list->name);
@@ -163,9 +192,19 @@ static sv_status read_vector(const sv_json_list *list, sv_span value, unsigned w
     sv_status status = SV_OK;
     vector[2] = 0;
     for (unsigned i = 0; i < width && status == SV_OK && axes[i].start != NULL; i++) {
-        status = read_number(list, axes[i], &vector[i]);
+        status = read_number(list, axes[i], width, &vector[i]);
     }
     return status;
+}
+
+static sv_status give_vector(sv_json_list *list, const double vector[3], sv_json_vector_taker *take,
+                             void *context) {
+    if (list->invalid_start == NULL) {
+        return take(context, vector);
+    }
+    sv_vec3 placeholder = sv_invalid_vertex_in_text(list->source, list->invalid_start);
+    list->invalid_start = NULL;
+    return take(context, (double[3]){placeholder.x, placeholder.y, placeholder.z});
 }
 
 sv_status sv_json_read_vectors(const sv_source *source, const char *name, sv_span value,
@@ -176,10 +215,10 @@ sv_status sv_json_read_vectors(const sv_source *source, const char *name, sv_spa
     double vector[3] = {0, 0, 0};
     unsigned filled = 0;
     while (sv_json_list_next(&list, &item)) {
-        list.status = is_flat ? read_number(&list, item, &vector[filled++])
+        list.status = is_flat ? read_number(&list, item, width, &vector[filled++])
                               : read_vector(&list, item, width, vector);
         if (list.status == SV_OK && (!is_flat || filled == width)) {
-            list.status = take(context, vector);
+            list.status = give_vector(&list, vector, take, context);
             filled = 0;
         }
     }

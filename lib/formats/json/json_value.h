@@ -6,7 +6,8 @@
 #include "formats/read/builder.h"
 #include "formats/text/source.h"
 
-/* Validates the source's text, after converting a code page. SV_INVALID_MESH when it is broken. */
+/* Validates the source's text, after making it UTF-8. NaN and Infinity count as values.
+ * SV_INVALID_MESH when it is broken. */
 sv_status sv_json_open(sv_source *source, sv_span *root);
 
 static inline bool json_is_array(sv_span value) {
@@ -40,8 +41,9 @@ typedef struct sv_json_list {
     const sv_source *source;
     const char *name; /* of the member, for errors */
     sv_json_iterator iterator;
-    size_t count;     /* of the items so far */
-    sv_status status; /* check it after the last item */
+    const char *invalid_start; /* the current position's first non-finite number, or NULL */
+    size_t count;              /* of the items so far */
+    sv_status status;          /* check it after the last item */
 } sv_json_list;
 
 sv_json_list sv_json_list_of(const sv_source *source, const char *name, sv_span value);
@@ -56,7 +58,8 @@ typedef sv_status sv_json_vector_taker(void *context, const double vector[3]);
 sv_json_vector_taker sv_json_take_vertex;
 sv_json_vector_taker sv_json_take_uv;
 
-/* Reads a list of finite vectors of `width` 2 or 3: flat, or each a list or an {x,y,z} object. */
+/* Reads a list of UVs (`width` 2) or positions (3): flat, or each a list or an {x,y,z} object. UVs
+ * must be finite; a position that is not is given as a placeholder of invalid_vertices.h. */
 sv_status sv_json_read_vectors(const sv_source *source, const char *name, sv_span value,
                                unsigned width, sv_json_vector_taker *take, void *context);
 

@@ -5,6 +5,8 @@
  * errors, and leaves any other line whole to the general reader, which knows all the rules. */
 #include "formats/codec/codec.h"
 #include "formats/read/builder.h"
+#include "formats/read/invalid_vertices.h"
+#include "formats/text/decimal_marks.h"
 #include "formats/text/encoding.h"
 #include "formats/text/scanner.h"
 
@@ -136,6 +138,9 @@ typedef struct obj_reader {
     part_name current;  /* of the faces from `part_start` on */
     part_name previous; /* of the builder's last part */
     uint32_t part_start;
+    uint32_t flat_count;    /* of the vertices without a z */
+    const char *first_flat; /* where the first of those ends */
+    bool uses_fast_path;
 } obj_reader;
 
 /* A weight or a colour may follow the position, but a lost line break must not hide a vertex. */
@@ -152,18 +157,38 @@ static sv_status skip_vertex_extras(sv_scanner *scanner) {
 
 static sv_status read_vertex(obj_reader *obj) {
     static const char *const names[3] = {"a vertex's x", "a vertex's y", "a vertex's z"};
-    double xyz[3];
+    sv_scanner *scanner = &obj->scanner;
+    double xyz[3] = {0};
+    const char *invalid = NULL;
     for (int i = 0; i < 3; i++) {
-        sv_status status = sv_scan_double(&obj->scanner, names[i], &xyz[i]);
+        if (!sv_scan_has_word(scanner) && i == 2) {
+            obj->first_flat = obj->flat_count++ == 0 ? scanner->at : obj->first_flat;
+            break;
+        }
+        const char *start = scanner->at;
+        sv_status status = sv_scan_any_double(scanner, names[i], &xyz[i]);
         if (status != SV_OK) {
             return status;
         }
+        invalid = invalid == NULL && !isfinite(xyz[i]) ? start : invalid;
     }
-    sv_status status = skip_vertex_extras(&obj->scanner);
+    sv_status status = skip_vertex_extras(scanner);
     if (status != SV_OK) {
         return status;
     }
-    return sv_builder_add_vertex(obj->builder, (sv_vec3){xyz[0], xyz[1], xyz[2]});
+    sv_vec3 position = invalid != NULL ? sv_invalid_vertex_in_text(scanner->source, invalid)
+                                       : (sv_vec3){xyz[0], xyz[1], xyz[2]};
+    return sv_builder_add_vertex(obj->builder, position);
+}
+
+/* A flat pattern has no z at all. Among full vertices, a short one has lost a number. */
+static sv_status check_flat_vertices(const obj_reader *obj) {
+    if (obj->flat_count == 0 || obj->flat_count == obj->builder->data.vertex_count) {
+        return SV_OK;
+    }
+    return SV_FAIL_AT(obj->scanner.source, obj->first_flat,
+                      "a vertex's z is missing, although other vertices have one; is the file cut "
+                      "short? Give every vertex three coordinates, or every vertex two");
 }
 
 static sv_status read_uv(obj_reader *obj) {
@@ -341,12 +366,22 @@ static sv_status read_statement(obj_reader *obj, sv_span keyword) {
     return SV_OK;
 }
 
+static bool has_decimal_commas(const sv_source *source) {
+    return source->marks != NULL && source->marks->first_comma.size > 0;
+}
+
+/* With the fast path, this stops at the first decimal comma. */
 static sv_status read_statements(obj_reader *obj) {
     while (sv_scan_line(&obj->scanner)) {
         const char *start = obj->scanner.at;
         sv_status status = read_statement(obj, sv_scan_word(&obj->scanner));
         if (status == SV_OK) {
             sv_scan_skip_line(&obj->scanner);
+        }
+        if (status == SV_OK && obj->uses_fast_path) {
+            if (has_decimal_commas(obj->scanner.source)) {
+                return SV_OK;
+            }
             status = read_plain_lines(&obj->scanner, obj->builder);
             start = obj->scanner.at;
         }
@@ -357,7 +392,8 @@ static sv_status read_statements(obj_reader *obj) {
             return status;
         }
     }
-    return end_part(obj);
+    sv_status status = check_flat_vertices(obj);
+    return status == SV_OK ? end_part(obj) : status;
 }
 
 static obj_reader start_reader(const sv_source *source, sv_builder *builder, int64_t vertex_total,
@@ -367,6 +403,7 @@ static obj_reader start_reader(const sv_source *source, sv_builder *builder, int
         .builder = builder,
         .vertices = {"vertex", "v", vertex_total, 0},
         .uvs = {"texture coordinate", "vt", uv_total, 0},
+        .uses_fast_path = !has_decimal_commas(source),
     };
     obj.scanner.hash_comments = true;
     obj.scanner.continuations = true;
@@ -376,6 +413,12 @@ static obj_reader start_reader(const sv_source *source, sv_builder *builder, int
 sv_status sv_obj_read(sv_source *source, sv_builder *builder) {
     obj_reader obj = start_reader(source, builder, -1, -1);
     sv_status status = read_statements(&obj);
+    if (status == SV_OK && has_decimal_commas(source)) {
+        /* The fast path does not note decimal points, which must not be mixed with commas. */
+        sv_builder_clear(builder);
+        obj = start_reader(source, builder, -1, -1);
+        status = read_statements(&obj);
+    }
     uint32_t vertex_total = builder->data.vertex_count;
     uint32_t uv_total = builder->data.uv_count;
     if (status != SV_OK || (obj.vertices.highest <= vertex_total && obj.uvs.highest <= uv_total)) {
@@ -404,9 +447,8 @@ static bool is_one_of(sv_span word, const char *const *keywords) {
 
 /* Loose, so that the reader gets to say what is wrong with a bad number. */
 static bool resembles_number(sv_span word) {
-    static const char *const not_finite[] = {"nan", "-nan", "inf", "-inf", "infinity", NULL};
     double value;
-    return sv_double_from_text(word, &value) > 0 || is_one_of(word, not_finite);
+    return sv_double_from_text(word, &value) > 0 || sv_spells_non_finite(word);
 }
 
 /* After lines that might be prose, one number is not enough to go by. */

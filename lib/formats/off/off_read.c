@@ -167,17 +167,16 @@ static sv_status read_uv(sv_records *records, sv_builder *builder) {
 }
 
 static sv_status read_vertex(sv_records *records, sv_builder *builder) {
-    static const char *const names[3] = {"a vertex's x", "a vertex's y", "a vertex's z"};
     double xyz[3] = {0};
     sv_status status = SV_OK;
-    for (int i = 0; status == SV_OK && i < 3; i++) {
-        status = sv_records_number(records, ANY, names[i], &xyz[i]);
+    for (unsigned i = 0; status == SV_OK && i < 3; i++) {
+        status = sv_records_coordinate(records, ANY, i, &xyz[i]);
     }
     if (status == SV_OK && records->has_vertex_uvs) {
         status = read_uv(records, builder);
     }
-    return status == SV_OK ? sv_builder_add_vertex(builder, (sv_vec3){xyz[0], xyz[1], xyz[2]})
-                           : status;
+    sv_vec3 position = {xyz[0], xyz[1], xyz[2]};
+    return status == SV_OK ? sv_records_add_vertex(records, position, builder) : status;
 }
 
 static sv_status read_face(sv_records *records, sv_builder *builder) {

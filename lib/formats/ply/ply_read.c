@@ -97,10 +97,9 @@ static sv_status read_list(const ply_reader *ply, const ply_element *element,
 
 static sv_status read_scalar(const ply_reader *ply, const ply_property *property,
                              ply_record *record) {
-    static const char *const names[] = {"a vertex's x", "a vertex's y", "a vertex's z"};
     ply_role role = property->role;
     if (role <= PLY_Z) {
-        return sv_records_number(ply->records, property->type, names[role], &record->values[role]);
+        return sv_records_coordinate(ply->records, property->type, role, &record->values[role]);
     }
     if (role <= PLY_V && ply->records->has_vertex_uvs) {
         return sv_records_uv(ply->records, property->type, &record->values[role]);
@@ -110,7 +109,7 @@ static sv_status read_scalar(const ply_reader *ply, const ply_property *property
 
 static sv_status add_vertex(const ply_reader *ply, const double *values) {
     sv_vec3 position = {values[PLY_X], values[PLY_Y], values[PLY_Z]};
-    sv_status status = sv_builder_add_vertex(ply->builder, position);
+    sv_status status = sv_records_add_vertex(ply->records, position, ply->builder);
     if (status == SV_OK && ply->records->has_vertex_uvs) {
         status = sv_builder_add_uv(ply->builder, (sv_vec2){values[PLY_U], values[PLY_V]});
     }

@@ -1,5 +1,6 @@
 #include "formats/read/records.h"
 
+#include "formats/read/invalid_vertices.h"
 #include "formats/text/encoding.h"
 #include "geometry/base/fail.h"
 
@@ -114,17 +115,42 @@ static sv_status read_binary(sv_records *records, sv_scalar type, double *value)
     return SV_OK;
 }
 
-sv_status sv_records_number(sv_records *records, sv_scalar type, const char *what, double *value) {
+static sv_status read_finite(sv_records *records, sv_scalar type, const char *what, double *value) {
     if (sv_records_are_text(records)) {
         return find_word(records) ? sv_scan_double(&records->scanner, what, value)
                                   : fail_short(records);
     }
     sv_status status = read_binary(records, type, value);
     if (status == SV_OK && !isfinite(*value)) {
-        return FAIL_HERE(records,
-                         "%s is not a finite number; remove invalid points and export again", what);
+        return FAIL_HERE(records, "%s is not a finite number; does the header match the data?",
+                         what);
     }
     return status;
+}
+
+sv_status sv_records_coordinate(sv_records *records, sv_scalar type, unsigned axis, double *value) {
+    static const char *const names[3] = {"a vertex's x", "a vertex's y", "a vertex's z"};
+    bool is_text = sv_records_are_text(records);
+    if (is_text && !find_word(records)) {
+        return fail_short(records);
+    }
+    sv_status status = is_text ? sv_scan_any_double(&records->scanner, names[axis], value)
+                               : read_binary(records, type, value);
+    if (status == SV_OK && !isfinite(*value) && records->invalid_start == NULL) {
+        records->invalid_start = records->value_start;
+    }
+    return status;
+}
+
+sv_status sv_records_add_vertex(sv_records *records, sv_vec3 position, sv_builder *builder) {
+    const char *at = records->invalid_start;
+    if (at != NULL) {
+        const sv_source *source = records->scanner.source;
+        position = sv_records_are_text(records) ? sv_invalid_vertex_in_text(source, at)
+                                                : sv_invalid_vertex_in_bytes(source, at);
+        records->invalid_start = NULL;
+    }
+    return sv_builder_add_vertex(builder, position);
 }
 
 sv_status sv_records_uv(sv_records *records, sv_scalar type, double *value) {
@@ -148,7 +174,7 @@ sv_status sv_records_integer(sv_records *records, sv_scalar type, const char *wh
         records->scanner.at = records->value_start;
     }
     double number = 0;
-    sv_status status = sv_records_number(records, type, what, &number);
+    sv_status status = read_finite(records, type, what, &number);
     if (status != SV_OK) {
         return status;
     }

@@ -24,9 +24,10 @@ typedef struct sv_records {
     sv_layout layout;
     int64_t vertex_count; /* as the header says */
     bool has_vertex_uvs;
-    const char *value_start; /* of the latest number */
-    sv_span noun;            /* of these records, such as "face" */
-    int64_t index, count;    /* of the current record, and as the header says */
+    const char *value_start;   /* of the latest number */
+    const char *invalid_start; /* of the current vertex's first non-finite coordinate, or NULL */
+    sv_span noun;              /* of these records, such as "face" */
+    int64_t index, count;      /* of the current record, and as the header says */
 } sv_records;
 
 static inline bool sv_records_are_text(const sv_records *records) {
@@ -40,12 +41,16 @@ void sv_records_end(sv_records *records);
 
 sv_status sv_records_skip(sv_records *records, sv_scalar type, int64_t count);
 
-/* A finite number. `what` names it in the error. */
-sv_status sv_records_number(sv_records *records, sv_scalar type, const char *what, double *value);
+/* The current vertex's coordinate on `axis`, from 0 to 2. It may be NaN or infinite. */
+sv_status sv_records_coordinate(sv_records *records, sv_scalar type, unsigned axis, double *value);
+
+/* Adds the vertex whose coordinates were just read, or a placeholder if one was not finite. */
+sv_status sv_records_add_vertex(sv_records *records, sv_vec3 position, sv_builder *builder);
 
 /* A texture coordinate. NaN and infinity are read as 0. */
 sv_status sv_records_uv(sv_records *records, sv_scalar type, double *value);
 
+/* `what` names the number in the error. */
 sv_status sv_records_integer(sv_records *records, sv_scalar type, const char *what, int64_t *value);
 
 /* An integer that is not negative. */

@@ -16,6 +16,8 @@ enum {
     CHUNK_SIZE = 16 * 1024,
 };
 
+static const sv_encoding WINDOWS_1252 = {1, false};
+
 size_t sv_utf8_character_size(sv_span text) {
     const unsigned char *bytes = (const unsigned char *)text.start;
     unsigned lead = bytes[0];
@@ -172,19 +174,69 @@ sv_status sv_utf8_convert(sv_span bytes, sv_encoding encoding, char **text, size
     return *text != NULL ? SV_OK : sv_fail_out_of_memory(error);
 }
 
-/* Leaves valid UTF-8 as it is. Other text is converted from Windows-1252 into `converted`, which
- * the caller frees. */
-static sv_status make_valid(sv_span *text, char **converted, sv_error *error) {
+/* Whether `text` has characters of UTF-8 beyond ASCII, and no more stray bytes than those. In
+ * Windows-1252, a word that ends in É or ß forms such a character with a sign that follows it, so
+ * those do not count. */
+static bool is_mostly_utf8(sv_span text) {
+    size_t characters = 0;
+    size_t strays = 0;
+    for (const char *at = text.start; at < span_end(text);) {
+        size_t size = sv_utf8_character_size(span_between(at, span_end(text)));
+        characters += size > 1 && *at != '\xC9' && *at != '\xDF';
+        strays += size == 0;
+        at += size > 0 ? size : 1;
+    }
+    return characters > 0 && strays <= characters;
+}
+
+/* Returns the size of `rest` with U+FFFD for each stray byte, and writes it unless `text` is NULL.
+ */
+static size_t replace_strays(sv_span rest, char *text) {
+    size_t total = 0;
+    char replacement[SV_UTF8_MAX_SIZE];
+    sv_span replaced = {replacement, sv_utf8_encode(SV_REPLACEMENT_CHARACTER, replacement)};
+    while (rest.size > 0) {
+        size_t valid = sv_utf8_valid_prefix(rest);
+        sv_span piece = valid > 0 ? (sv_span){rest.start, valid} : replaced;
+        if (text != NULL) {
+            memcpy(text + total, piece.start, piece.size);
+        }
+        total += piece.size;
+        rest = span_between(rest.start + (valid > 0 ? valid : 1), span_end(rest));
+    }
+    return total;
+}
+
+/* Returns the size of the valid UTF-8 for `rest`, and writes it unless `text` is NULL. */
+static size_t repair(iconv_t converter, sv_span rest, bool by_string, char *text) {
+    size_t total = 0;
+    while (rest.size > 0) {
+        const char *quote = by_string ? memchr(rest.start, '"', rest.size) : NULL;
+        sv_span piece = quote != NULL ? span_between(rest.start, quote + 1) : rest;
+        char *target = text != NULL ? text + total : NULL;
+        total += is_mostly_utf8(piece) ? replace_strays(piece, target)
+                                       : run_iconv(converter, piece, WINDOWS_1252, target);
+        rest = span_between(span_end(piece), span_end(rest));
+    }
+    return total;
+}
+
+/* Leaves valid UTF-8 as it is. Other text is repaired into `converted`, which the caller frees. */
+static sv_status make_valid(sv_span *text, bool by_string, char **converted, sv_error *error) {
     *converted = NULL;
     if (sv_utf8_valid_prefix(*text) == text->size) {
         return SV_OK;
     }
-    size_t size = 0;
-    sv_status status = sv_utf8_convert(*text, (sv_encoding){1, false}, converted, &size, error);
-    if (status == SV_OK) {
-        *text = (sv_span){*converted, size};
+    iconv_t converter = iconv_open("UTF-8", iconv_name(WINDOWS_1252));
+    if ((intptr_t)converter == -1) {
+        return fail_to_open_converter(WINDOWS_1252, error);
     }
-    return status;
+    *converted = calloc(repair(converter, *text, by_string, NULL) + 1, 1);
+    if (*converted != NULL) {
+        *text = (sv_span){*converted, repair(converter, *text, by_string, *converted)};
+    }
+    iconv_close(converter);
+    return *converted != NULL ? SV_OK : sv_fail_out_of_memory(error);
 }
 
 /* Returns the size of `text` with U+FFFD for each byte below `lowest`, and writes it unless `copy`
@@ -204,9 +256,9 @@ static size_t replace_controls(sv_span text, unsigned char lowest, char *copy) {
     return size;
 }
 
-sv_status sv_utf8_copy(sv_span text, char **copy, sv_error *error) {
+static sv_status copy_valid(sv_span text, bool by_string, char **copy, sv_error *error) {
     char *converted;
-    sv_status status = make_valid(&text, &converted, error);
+    sv_status status = make_valid(&text, by_string, &converted, error);
     if (status != SV_OK) {
         return status;
     }
@@ -216,6 +268,14 @@ sv_status sv_utf8_copy(sv_span text, char **copy, sv_error *error) {
     }
     free(converted);
     return *copy != NULL ? SV_OK : sv_fail_out_of_memory(error);
+}
+
+sv_status sv_utf8_copy(sv_span text, char **copy, sv_error *error) {
+    return copy_valid(text, false, copy, error);
+}
+
+sv_status sv_utf8_copy_quoted(sv_span text, char **copy, sv_error *error) {
+    return copy_valid(text, true, copy, error);
 }
 
 sv_span sv_utf8_cut(sv_span text, size_t max_size) {
@@ -235,7 +295,7 @@ sv_quote sv_quote_of(sv_span text) {
     sv_span shown = sv_utf8_cut(text, QUOTED_SIZE);
     bool is_cut = shown.size < text.size;
     char *converted;
-    if (make_valid(&shown, &converted, NULL) != SV_OK) {
+    if (make_valid(&shown, false, &converted, NULL) != SV_OK) {
         shown.size = sv_utf8_valid_prefix(shown);
         is_cut = true;
     }

@@ -39,10 +39,14 @@ sv_encoding sv_encoding_detect(sv_span bytes);
 sv_status sv_utf8_convert(sv_span bytes, sv_encoding encoding, char **text, size_t *size,
                           sv_error *error);
 
-/* Makes a malloc'ed, terminated copy in valid UTF-8. Text that is not UTF-8 is taken as
- * Windows-1252, which keeps different names different. A NUL becomes U+FFFD. Fails as
- * sv_utf8_convert does. */
+/* Makes a malloc'ed, terminated copy in valid UTF-8. Text that is mostly UTF-8 gets U+FFFD for each
+ * stray byte. Other text is taken as Windows-1252, which keeps different names different. A NUL
+ * becomes U+FFFD. Fails as sv_utf8_convert does. */
 sv_status sv_utf8_copy(sv_span text, char **copy, sv_error *error);
+
+/* The same for a file of quoted strings. Each is copied by itself, so that a stray byte in one
+ * changes no other. */
+sv_status sv_utf8_copy_quoted(sv_span text, char **copy, sv_error *error);
 
 /* At most `max_size` bytes of `text`, without splitting a character of UTF-8. */
 sv_span sv_utf8_cut(sv_span text, size_t max_size);

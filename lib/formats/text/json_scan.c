@@ -1,4 +1,4 @@
-/* JSON without a tree: a text is validated once, as RFC 8259 with nothing added, and then walked in
+/* JSON without a tree: a text is validated once, as RFC 8259, and then walked in
  * place. String escapes come first, since both steps and the writers need them. */
 #include "formats/text/json_scan.h"
 
@@ -96,6 +96,7 @@ typedef struct validator {
     const char *end;
     const char *fault_at;
     const char *fault; /* NULL for nesting that is too deep */
+    bool allows_non_finite;
 } validator;
 
 /* Each check returns the end of what it checked, or NULL after noting the fault. */
@@ -225,9 +226,24 @@ static const char *check_container(validator *json, const char *start, unsigned 
     }
 }
 
+/* The end of the NaN, Infinity or -Infinity at `at`, or NULL. */
+static const char *skip_non_finite(const validator *json, const char *at) {
+    static const char *const words[] = {"NaN", "Infinity", "-Infinity"};
+    for (size_t i = 0; i < sizeof words / sizeof *words; i++) {
+        if (span_starts_with(span_between(at, json->end), words[i])) {
+            return at + strlen(words[i]);
+        }
+    }
+    return NULL;
+}
+
 static const char *check_value(validator *json, const char *at, unsigned depth_left) {
     if (at == json->end) {
         return fault(json, at, NULL);
+    }
+    const char *word_end = json->allows_non_finite ? skip_non_finite(json, at) : NULL;
+    if (word_end != NULL) {
+        return word_end;
     }
     if (ascii_is_digit(*at) || *at == '-') {
         return check_number(json, at);
@@ -253,12 +269,13 @@ static void describe_fault(const validator *json, sv_span text, unsigned max_dep
     error->offset = json->fault_at - text.start;
 }
 
-sv_status sv_json_validate(sv_span text, unsigned max_depth, sv_span *value, sv_error *error) {
+static sv_status validate(sv_span text, unsigned max_depth, bool allows_non_finite, sv_span *value,
+                          sv_error *error) {
     if (text.size == 0) {
         text = span_of("");
     }
     max_depth = max_depth < DEEPEST_NESTING ? max_depth : DEEPEST_NESTING;
-    validator json = {.end = span_end(text)};
+    validator json = {.end = span_end(text), .allows_non_finite = allows_non_finite};
     const char *start = json_skip_blanks(text.start, json.end);
     const char *end = check_value(&json, start, max_depth);
     if (end != NULL) {
@@ -271,6 +288,15 @@ sv_status sv_json_validate(sv_span text, unsigned max_depth, sv_span *value, sv_
     }
     describe_fault(&json, text, max_depth, error);
     return SV_MALFORMED_JSON;
+}
+
+sv_status sv_json_validate(sv_span text, unsigned max_depth, sv_span *value, sv_error *error) {
+    return validate(text, max_depth, false, value, error);
+}
+
+sv_status sv_json_validate_with_nan(sv_span text, unsigned max_depth, sv_span *value,
+                                    sv_error *error) {
+    return validate(text, max_depth, true, value, error);
 }
 
 /* Walking. Validation guarantees that every string and container closes, so these loops need no

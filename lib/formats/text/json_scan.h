@@ -25,4 +25,8 @@ static inline bool json_is_preamble(sv_span text) {
  * or 0 when it is malformed. */
 size_t sv_json_read_escape(sv_span text, uint32_t *character);
 
+/* Like sv_json_validate, but allows the NaN, Infinity and -Infinity that Python writes. */
+sv_status sv_json_validate_with_nan(sv_span text, unsigned max_depth, sv_span *value,
+                                    sv_error *error);
+
 #endif

@@ -1,5 +1,6 @@
 #include "formats/text/scanner.h"
 
+#include "formats/text/decimal_marks.h"
 #include "formats/text/encoding.h"
 
 #include <math.h>
@@ -111,51 +112,63 @@ void sv_scan_describe_word(const sv_scanner *scanner, const char *at, const char
     }
     const char *hint = memchr(word.start, ',', word.size) == NULL
                            ? ""
-                           : "; write decimal points in place of decimal commas, and only "
-                             "spaces between numbers";
+                           : "; write decimal points in place of decimal commas, no "
+                             "thousands separators, and only spaces between numbers";
     sv_quote quote = sv_quote_of(word);
     sv_source_describe(scanner->source, at, "%s is \"%s\", which is not %s%s", what, quote.text,
                        expected, hint);
 }
 
 /* The scanner stands at a word. */
-static bool take_finite(sv_scanner *scanner, double *value) {
-    size_t size = sv_double_from_text(span_between(scanner->at, scanner->end), value);
+static bool take_number(sv_scanner *scanner, double *value) {
+    sv_span rest = span_between(scanner->at, scanner->end);
+    sv_decimal_marks *marks = scanner->source->marks;
+    size_t size =
+        marks != NULL ? sv_decimal_from_text(rest, marks, value) : sv_double_from_text(rest, value);
     scanner->at += size;
-    return size > 0 && isfinite(*value) && sv_scan_at_break(scanner);
+    return size > 0 && sv_scan_at_break(scanner);
 }
 
 sv_status sv_scan_double(sv_scanner *scanner, const char *what, double *value) {
     bool has_word = sv_scan_has_word(scanner);
     const char *start = scanner->at;
-    if (has_word && take_finite(scanner, value)) {
+    if (has_word && take_number(scanner, value) && isfinite(*value)) {
         return SV_OK;
     }
     sv_scan_describe_word(scanner, start, what, "a finite number");
     return SV_INVALID_MESH;
 }
 
-/* Such as "nan", "-nan(ind)", "Infinity", and Microsoft's "-1.#IND" and "1.#INF". */
-static bool spells_no_finite_number(sv_span word) {
+bool sv_spells_non_finite(sv_span word) {
     size_t sign = word.size > 0 && (*word.start == '-' || *word.start == '+');
     if (word.size < sign + 3) {
         return false;
     }
     sv_span start = {word.start + sign, 3};
     return span_is_keyword(start, "nan") || span_is_keyword(start, "inf") ||
-           span_is_keyword(start, "1.#");
+           span_starts_with(start, "1.#") || span_starts_with(start, "1,#") ||
+           span_starts_with(start, "∞");
+}
+
+sv_status sv_scan_any_double(sv_scanner *scanner, const char *what, double *value) {
+    bool has_word = sv_scan_has_word(scanner);
+    const char *start = scanner->at;
+    if (has_word && take_number(scanner, value)) {
+        return SV_OK;
+    }
+    scanner->at = start;
+    if (sv_spells_non_finite(sv_scan_word(scanner))) {
+        *value = NAN;
+        return SV_OK;
+    }
+    sv_scan_describe_word(scanner, start, what, "a finite number");
+    return SV_INVALID_MESH;
 }
 
 sv_status sv_scan_uv(sv_scanner *scanner, const char *what, double *value) {
-    sv_scanner start = *scanner;
-    if (sv_scan_has_word(scanner) && take_finite(scanner, value)) {
-        return SV_OK;
-    }
-    *scanner = start;
-    if (spells_no_finite_number(sv_scan_word(scanner))) {
+    sv_status status = sv_scan_any_double(scanner, what, value);
+    if (status == SV_OK && !isfinite(*value)) {
         *value = 0;
-        return SV_OK;
     }
-    *scanner = start;
-    return sv_scan_double(scanner, what, value);
+    return status;
 }

@@ -35,9 +35,15 @@ sv_span sv_scan_word(sv_scanner *scanner);
 /* Whether the number that was just read may end here. */
 bool sv_scan_at_break(const sv_scanner *scanner);
 
-/* Reads a finite number. `what` names it in the error, such as "a vertex's y". Decimal commas are
- * refused by name, since "1,500" has two readings. */
+/* Reads a finite number, with a decimal comma too if the source has `marks`. `what` names it in
+ * the error, such as "a vertex's y". */
 sv_status sv_scan_double(sv_scanner *scanner, const char *what, double *value);
+
+/* Whether `word` is such as "nan", "-nan(ind)", "Infinity", or Microsoft's "-1.#IND". */
+bool sv_spells_non_finite(sv_span word);
+
+/* Like sv_scan_double, but also reads NaN and infinity, as a value that is not finite. */
+sv_status sv_scan_any_double(sv_scanner *scanner, const char *what, double *value);
 
 /* Like sv_scan_double, but NaN and infinity are read as 0. Unwrapping leaves them on faces without
  * area, which is no reason to refuse the shape. */

@@ -49,7 +49,7 @@ sv_status sv_source_require_utf8(sv_source *source) {
         return SV_OK;
     }
     char *copy = NULL;
-    sv_status status = sv_utf8_copy(source->text, &copy, source->error);
+    sv_status status = sv_utf8_copy_quoted(source->text, &copy, source->error);
     if (status != SV_OK) {
         return status;
     }

@@ -4,6 +4,8 @@
 
 #include <selvage/text.h>
 
+typedef struct sv_decimal_marks sv_decimal_marks;
+
 typedef struct sv_source {
     sv_span bytes; /* as given: for binary formats */
     /* For text formats: UTF-16 and UTF-32 converted, and without a byte order mark or trailing
@@ -11,6 +13,8 @@ typedef struct sv_source {
     sv_span text;
     char *converted; /* owns `text` when it is not within `bytes` */
     sv_error *error; /* may be NULL */
+    /* Where scanners note decimal commas, for sv_check_decimal_marks. NULL refuses them. */
+    sv_decimal_marks *marks;
 } sv_source;
 
 /* Borrows `bytes`. Fails only as sv_utf8_convert does. */
@@ -18,7 +22,7 @@ sv_status sv_source_open(const void *bytes, size_t size, sv_error *error, sv_sou
 
 void sv_source_close(sv_source *source);
 
-/* Makes `text` valid UTF-8, as sv_utf8_copy does, for a format that demands it. */
+/* Makes `text` valid UTF-8, as sv_utf8_copy_quoted does, for a format that demands it. */
 sv_status sv_source_require_utf8(sv_source *source);
 
 /* Adds to the error the line and offset of `at`, which points into `text`. */

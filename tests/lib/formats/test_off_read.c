@@ -34,7 +34,7 @@ START_TEST(uvs_follow_normals_and_colours) {
 END_TEST
 
 START_TEST(a_broken_file_says_where) {
-    must_refuse("OFF\n3 1 0\n0 0 0,5\n", SV_INVALID_MESH, 3, "decimal commas");
+    must_refuse("OFF\n3 1 0\n0 0 0,5,\n", SV_INVALID_MESH, 3, "decimal commas");
     must_refuse("OFF\n3 1 0\n" POINTS "3 1 2 3\n", SV_INVALID_MESH, 6, "count from 0");
     must_refuse("OFF\n3 1 0\n" BODY "3 2 1 0\n", SV_INVALID_MESH, 7, "past what the header");
     must_refuse("OFF\n4 1 0\n" BODY, SV_INVALID_MESH, 7, "face 1 of 1");

@@ -128,7 +128,7 @@ static const struct {
     int line;
     const char *words;
 } BROKEN[] = {
-    {HEADER "0 0 0\n4,5 0 0\n0 3 0\n3 0 1 2\n", 11, "decimal commas"},
+    {HEADER "0 0 0\n4,500 0 0\n0 3 0\n3 0 1 2\n", 11, "decimal commas"},
     {HEADER "0 0 0\n4 0\n0 3 0\n3 0 1 2\n", 11, "line ends before vertex 2 of 3"},
     {HEADER "0 0 0\n4 inf 0\n0 3 0\n3 0 1 2\n", 11, "finite"},
     {HEADER POINTS "3 1 2 3\n", 13, "names vertex 3"},

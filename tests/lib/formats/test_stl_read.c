@@ -35,7 +35,7 @@ START_TEST(named_solids_are_parts) {
 END_TEST
 
 START_TEST(broken_text_says_where) {
-    must_refuse("solid\nfacet normal 0 0 1,0\nouter loop\nvertex 0,5 0 0\n", SV_INVALID_MESH, 4,
+    must_refuse("solid\nfacet normal 0 0 1,0\nouter loop\nvertex 0,5, 0 0\n", SV_INVALID_MESH, 4,
                 "decimal commas");
     must_refuse("solid\nfacet\nouter loop\nvertex 0 0\nvertex 1 0 0\n", SV_INVALID_MESH, 4,
                 "z is missing");
