@@ -9,7 +9,7 @@ import sys
 import time
 from pathlib import Path
 
-from driver import bulk_rows, gather_row, library_rows, query_rows, table
+from driver import bulk_rows, gather_row, hover_row, library_rows, query_rows, table
 from driver.cache import Cache, MissingPeer
 from driver.case import Case, Setup
 from driver.processes import BenchError
@@ -18,6 +18,7 @@ ROWS = {
     "raycast": query_rows.raycast,
     "constant": query_rows.constant,
     "pick": query_rows.pick,
+    "hover": hover_row.hover,
     "gather": gather_row.gather,
     "upload": bulk_rows.upload,
     "batch": bulk_rows.batch,

@@ -943,7 +943,7 @@ export interface components {
             transform?: components["schemas"]["TransformInput"];
             /** @description No snap lies farther than this, in world units. */
             max_distance?: number;
-            /** @description No snap is drawn farther than this from the pointer. Needs a camera ray with a `viewport`. */
+            /** @description Snaps to the visible boundary point that is drawn nearest to the pointer, and no farther from it than this. Needs a camera ray with a `viewport`. */
             max_pixels?: number;
         };
         /** @description The nearest boundary point, in world space. */
@@ -1025,7 +1025,7 @@ export interface components {
             ray: components["schemas"]["Ray"];
             /** @description No snap lies farther than this, in world units. */
             max_distance?: number;
-            /** @description No snap is drawn farther than this from the pointer. Needs a camera ray with a `viewport`. */
+            /** @description Snaps to the visible boundary point that is drawn nearest to the pointer, and no farther from it than this. Needs a camera ray with a `viewport`. */
             max_pixels?: number;
         };
         /** @description A list as it was read. `first_edge`, `count`, `reversed` and the trims decide it. */
@@ -1171,7 +1171,7 @@ export interface components {
             panel?: components["schemas"]["Name"];
             /** @description No snap lies farther than this, in world units. */
             max_distance?: number;
-            /** @description No snap is drawn farther than this from the pointer. Needs a camera ray with a `viewport`. */
+            /** @description Snaps to the visible boundary point that is drawn nearest to the pointer, and no farther from it than this. Needs a camera ray with a `viewport`. */
             max_pixels?: number;
         } | {
             point: components["schemas"]["VectorInput"];
@@ -1181,7 +1181,7 @@ export interface components {
             max_distance?: number;
         };
         Cursor: {
-            /** @description The panel that the ray hits first, else the one with the nearest boundary. */
+            /** @description The panel of `snap` and `hit`. With `max_pixels`, it is the one with the nearest visible border, else the one that the ray hits first. Without, it is the one that the ray hits first, else the one with the nearest boundary. */
             panel: components["schemas"]["Name"] | null;
             hit: components["schemas"]["Hit"] | null;
             snap: components["schemas"]["Snap"] | null;
@@ -1196,7 +1196,7 @@ export interface components {
             panel?: components["schemas"]["Name"];
             /** @description No snap lies farther than this, in world units. */
             max_distance?: number;
-            /** @description No snap is drawn farther than this from the pointer. Needs a camera ray with a `viewport`. */
+            /** @description Snaps to the visible boundary point that is drawn nearest to the pointer, and no farther from it than this. Needs a camera ray with a `viewport`. */
             max_pixels?: number;
             /** @description A new list runs against its loop. */
             reverse?: boolean;
@@ -1228,7 +1228,7 @@ export interface components {
             panel?: components["schemas"]["Name"];
             /** @description No snap lies farther than this, in world units. */
             max_distance?: number;
-            /** @description No snap is drawn farther than this from the pointer. Needs a camera ray with a `viewport`. */
+            /** @description Snaps to the visible boundary point that is drawn nearest to the pointer, and no farther from it than this. Needs a camera ray with a `viewport`. */
             max_pixels?: number;
             /** @description A new list runs against its loop. */
             reverse?: boolean;

@@ -62,4 +62,12 @@ static inline void edge_boxes_set(sv_edge_boxes *boxes, size_t slot, sv_vec3 a, 
     boxes->half[2][slot] = fabs(a.z - b.z);
 }
 
+static inline sv_vec3 edge_boxes_middle(const sv_edge_boxes *boxes, size_t slot) {
+    return (sv_vec3){boxes->middle[0][slot], boxes->middle[1][slot], boxes->middle[2][slot]};
+}
+
+static inline sv_vec3 edge_boxes_half(const sv_edge_boxes *boxes, size_t slot) {
+    return (sv_vec3){boxes->half[0][slot], boxes->half[1][slot], boxes->half[2][slot]};
+}
+
 #endif

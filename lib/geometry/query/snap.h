@@ -2,6 +2,8 @@
 #ifndef SELVAGE_SNAP_H
 #define SELVAGE_SNAP_H
 
+#include "geometry/base/vector.h"
+
 #include <selvage/pick.h>
 
 typedef struct sv_snap_target {
@@ -9,6 +11,12 @@ typedef struct sv_snap_target {
     sv_vec3 direction; /* of unit length for a ray; zero for a point */
     double rounding;   /* how far `origin` may be off, beyond its own last digits */
 } sv_snap_target;
+
+/* The way to `point` from the target's point, or from the nearest point of its whole line. */
+static inline sv_vec3 snap_target_offset(sv_snap_target target, sv_vec3 point) {
+    sv_vec3 offset = vec3_sub(point, target.origin);
+    return vec3_sub(offset, vec3_scale(target.direction, vec3_dot(offset, target.direction)));
+}
 
 typedef struct sv_nearest {
     sv_snap snap;

@@ -3,6 +3,7 @@
 #include "geometry/base/fail.h"
 #include "geometry/base/vector.h"
 #include "geometry/space/ray_internal.h"
+#include "geometry/space/screen.h"
 #include "geometry/space/transform_internal.h"
 
 #include <selvage/ray.h>
@@ -38,10 +39,6 @@ sv_status sv_ray_from_points(sv_vec3 start, sv_vec3 end, sv_ray *ray, sv_error *
 /* The depth at which three.js unprojects a perspective camera's pointer. */
 static const double PERSPECTIVE_DEPTH = 0.5;
 
-static bool is_orthographic(const double projection[16]) {
-    return projection[3] == 0 && projection[7] == 0 && projection[11] == 0;
-}
-
 /* The point of camera space that projects to `ndc`. "clip = ndc * w" is three affine equations,
  * so the point is where their inverse takes the origin. */
 static bool unproject(const double projection[16], sv_vec3 ndc, sv_vec3 *point) {
@@ -60,7 +57,7 @@ static bool unproject(const double projection[16], sv_vec3 ndc, sv_vec3 *point) 
 }
 
 static bool ray_in_camera_space(const double projection[16], sv_vec2 ndc, sv_ray *ray) {
-    if (is_orthographic(projection)) {
+    if (projection_is_orthographic(projection)) {
         double depth_of_camera = projection[14] / projection[15];
         ray->direction = (sv_vec3){0, 0, -1};
         return unproject(projection, (sv_vec3){ndc.x, ndc.y, depth_of_camera}, &ray->origin);
@@ -95,7 +92,7 @@ double sv_pixels_from_pointer(const sv_pointer *pointer, sv_vec3 point) {
     sv_vec3 view = matrix_times_vector(pointer->camera.inverse, from_camera);
     sv_vec3 w_row = {projection[3], projection[7], projection[11]};
     double w = vec3_dot(w_row, view) + projection[15];
-    if (is_orthographic(projection) ? view.z > rounding_of_world_point(view) : w <= 0) {
+    if (projection_is_orthographic(projection) ? view.z > rounding_of_world_point(view) : w <= 0) {
         return INFINITY;
     }
     sv_vec3 clip = vec3_add(matrix_times_vector(projection, view), matrix_column(projection, 3));

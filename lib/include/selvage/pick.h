@@ -26,18 +26,24 @@ typedef struct sv_snap {
 } sv_snap;
 
 typedef struct sv_cursor {
-    uint32_t panel; /* index of the panel; SV_NONE with neither a hit nor a snap */
-    bool has_hit;
+    uint32_t panel; /* the index of the snap's panel, else of the hit's, else SV_NONE */
+    bool has_hit;   /* false also when the ray hits another panel than the snap's first */
     bool has_snap;
     sv_hit hit;
     sv_snap snap;
 } sv_cursor;
 
-/* Takes the panel that the ray hits first, else the one with the nearest boundary, and snaps to
- * that panel's boundary point nearest to the hit or to the query's point, within the limits.
- * A ray that misses snaps to the boundary point that it passes closest to when the query has a
- * limit, and to nothing when it has none. Ties go to the lowest panel, then the lowest edge.
- * Allocates nothing. */
+/* A ray with `max_pixels` snaps, over all panels, to the visible boundary point within the limits
+ * that is drawn nearest to the pointer. A point is not visible behind cloth, or before the camera's
+ * near plane. A tie goes to the point in front.
+ *
+ * Any other query takes the panel that the ray hits first, else the one with the nearest boundary,
+ * and snaps to that panel's boundary point nearest to the hit or to the query's point, within the
+ * limits. A ray that misses snaps to the boundary point that it passes closest to when the query
+ * has a limit, and to nothing when it has none.
+ *
+ * Of borders that coincide, it takes the one whose piece lies under the pointer. Other ties go to
+ * the lowest panel, then the lowest edge. Allocates nothing. */
 SV_API sv_cursor sv_pick(const sv_panel *panels, uint32_t panel_count, const sv_pick_query *query);
 
 /* The same, with cancelling: a snap from the centre of a circle measures every edge. After
@@ -45,5 +51,25 @@ SV_API sv_cursor sv_pick(const sv_panel *panels, uint32_t panel_count, const sv_
 SV_API sv_status sv_pick_with_job(const sv_panel *panels, uint32_t panel_count,
                                   const sv_pick_query *query, sv_job *job, sv_cursor *cursor,
                                   sv_error *error);
+
+/* Panels are given by their indices. */
+typedef struct sv_pick_scope {
+    /* The only panel to hit and snap to, or SV_NONE for all. The others still hide its boundary
+     * from a ray with `max_pixels`. */
+    uint32_t only_panel;
+    /* The loop that wins where borders coincide, such as that of a list which is being gathered;
+     * SV_NONE for none. */
+    uint32_t own_panel;
+    uint32_t own_loop;
+} sv_pick_scope;
+
+/* All panels, and no loop of its own. */
+SV_API sv_pick_scope sv_pick_default_scope(void);
+
+/* sv_pick_with_job within a scope. `job` may be NULL. SV_INVALID_ARGUMENT when `only_panel` is out
+ * of range. */
+SV_API sv_status sv_pick_in_scope(const sv_panel *panels, uint32_t panel_count,
+                                  const sv_pick_query *query, sv_pick_scope scope, sv_job *job,
+                                  sv_cursor *cursor, sv_error *error);
 
 #endif

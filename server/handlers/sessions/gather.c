@@ -64,7 +64,8 @@ static void apply_pick(call *call, gathering *work, const json_value *pick) {
     }
     const session_cursor *cursor = &work->cursor;
     work->outcome = "no_boundary";
-    if (pick_in_session(call, pick, &call->body, &work->cursor) && cursor->found.has_snap) {
+    const list_item *own = work->list.list.run.count > 0 ? &work->list.list : NULL;
+    if (pick_in_session(call, pick, &call->body, own, &work->cursor) && cursor->found.has_snap) {
         gather_edge(work, cursor->panel, &cursor->placed, cursor->found.snap.edge, options);
     }
 }

@@ -18,7 +18,7 @@ static sv_place snap_to_place(call *call, const json_value *value, const sv_pane
     json_expect_object(value, KEYWORDS(PICK_QUERY_MEMBERS));
     sv_pick_query query = read_pick_query(value, value);
     sv_cursor cursor;
-    if (!pick_on_panels(call, panel, 1, &query, &cursor)) {
+    if (!pick_on_session_panel(call, panel, &query, &cursor)) {
         return sv_place_at_vertex(0);
     }
     if (!cursor.has_snap) {

@@ -33,14 +33,14 @@ sv_pick_query read_pick_query(const json_value *object, const json_value *defaul
     return query;
 }
 
-bool pick_on_panels(call *call, const sv_panel *panels, uint32_t count, const sv_pick_query *query,
-                    sv_cursor *cursor) {
+static bool pick_on_panels(call *call, const sv_panel *panels, uint32_t count,
+                           const sv_pick_query *query, sv_pick_scope scope, sv_cursor *cursor) {
     sv_job *job = call_job(call);
     if (job == NULL) {
         return false;
     }
     sv_error error;
-    sv_status status = sv_pick_with_job(panels, count, query, job, cursor, &error);
+    sv_status status = sv_pick_in_scope(panels, count, query, scope, job, cursor, &error);
     return library_succeeded(call->fault, status, &error);
 }
 
@@ -53,7 +53,7 @@ bool handle_snap(call *call) {
     sv_pick_query query = read_pick_query(&call->body, &call->body);
     sv_panel panel = {mesh->geometry, json_transform(JSON_AT(&call->body, "transform"))};
     sv_cursor cursor;
-    if (!pick_on_panels(call, &panel, 1, &query, &cursor)) {
+    if (!pick_on_panels(call, &panel, 1, &query, sv_pick_default_scope(), &cursor)) {
         return false;
     }
     json_begin_object(call->out, NULL);
@@ -62,26 +62,31 @@ bool handle_snap(call *call) {
     return true;
 }
 
-bool pick_in_session(call *call, const json_value *object, const json_value *defaults,
-                     session_cursor *cursor) {
-    sv_pick_query query = read_pick_query(object, defaults);
-    json_value name = member_or_default(object, defaults, "panel");
-    const item *named = json_is_present(&name) ? find_named_item(call, ITEM_PANEL, &name) : NULL;
-    if (!call_ok(call)) {
-        return false;
-    }
+/* `named` and `own` may be NULL. */
+static bool pick_among_items(call *call, const sv_pick_query *query, const item *named,
+                             const list_item *own, session_cursor *cursor) {
+    /* On the screen, the other panels can hide the named one. */
+    bool is_alone = named != NULL && isinf(query->max_pixels);
     const item *items[MAX_PANELS];
     sv_panel panels[MAX_PANELS];
-    uint32_t count = named != NULL ? 1 : session_count(call->session, ITEM_PANEL);
+    sv_pick_scope scope = sv_pick_default_scope();
+    uint32_t count = is_alone ? 1 : session_count(call->session, ITEM_PANEL);
     for (uint32_t i = 0; i < count; i++) {
-        items[i] = named != NULL ? named : session_item_at(call->session, ITEM_PANEL, i);
+        items[i] = is_alone ? named : session_item_at(call->session, ITEM_PANEL, i);
         if (!place_panel(call, items[i], &panels[i])) {
             return false;
+        }
+        if (named != NULL && strcmp(items[i]->name, named->name) == 0) {
+            scope.only_panel = i;
+        }
+        if (own != NULL && strcmp(items[i]->name, own->panel) == 0) {
+            scope.own_panel = i;
+            scope.own_loop = own->run.loop;
         }
     }
     cursor->found = (sv_cursor){.panel = SV_NONE};
     cursor->placed.mesh = NULL;
-    if (count > 0 && !pick_on_panels(call, panels, count, &query, &cursor->found)) {
+    if (count > 0 && !pick_on_panels(call, panels, count, query, scope, &cursor->found)) {
         return false;
     }
     if (cursor->found.panel < count) {
@@ -89,6 +94,30 @@ bool pick_in_session(call *call, const json_value *object, const json_value *def
         cursor->placed = panels[cursor->found.panel];
     }
     return true;
+}
+
+bool pick_in_session(call *call, const json_value *object, const json_value *defaults,
+                     const list_item *own, session_cursor *cursor) {
+    sv_pick_query query = read_pick_query(object, defaults);
+    json_value name = member_or_default(object, defaults, "panel");
+    const item *named = json_is_present(&name) ? find_named_item(call, ITEM_PANEL, &name) : NULL;
+    return call_ok(call) && pick_among_items(call, &query, named, own, cursor);
+}
+
+bool pick_on_session_panel(call *call, const sv_panel *panel, const sv_pick_query *query,
+                           sv_cursor *cursor) {
+    /* The panel comes a second time among the session's, where it hides nothing more. */
+    sv_panel panels[1 + MAX_PANELS];
+    panels[0] = *panel;
+    uint32_t others = isinf(query->max_pixels) ? 0 : session_count(call->session, ITEM_PANEL);
+    for (uint32_t i = 0; i < others; i++) {
+        if (!place_panel(call, session_item_at(call->session, ITEM_PANEL, i), &panels[1 + i])) {
+            return false;
+        }
+    }
+    sv_pick_scope scope = sv_pick_default_scope();
+    scope.only_panel = 0;
+    return pick_on_panels(call, panels, 1 + others, query, scope, cursor);
 }
 
 void write_cursor(buffer *out, const char *name, const session_cursor *cursor) {
@@ -111,7 +140,7 @@ bool handle_pick(call *call) {
     }
     json_expect_object(&call->body, KEYWORDS(PICK_QUERY_MEMBERS, "panel"));
     session_cursor cursor;
-    if (!pick_in_session(call, &call->body, &call->body, &cursor)) {
+    if (!pick_in_session(call, &call->body, &call->body, NULL, &cursor)) {
         return false;
     }
     write_cursor(call->out, NULL, &cursor);

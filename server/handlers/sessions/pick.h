@@ -16,19 +16,21 @@ json_value member_or_default(const json_value *object, const json_value *default
 /* A limit that `object` lacks is taken from `defaults`. */
 sv_pick_query read_pick_query(const json_value *object, const json_value *defaults);
 
-/* sv_pick under the call's job. False with the fault set, also when it was set before. */
-bool pick_on_panels(call *call, const sv_panel *panels, uint32_t count, const sv_pick_query *query,
-                    sv_cursor *cursor);
-
 typedef struct session_cursor {
     sv_cursor found;
     char panel[NAME_SIZE]; /* this and `placed` are set if there is a hit or a snap */
     sv_panel placed;
 } session_cursor;
 
-/* Picks on the open session's panel that `object` or `defaults` names, or else on all of them. */
+/* Picks on the open session's panel that `object` or `defaults` names, or else on all of them.
+ * Where borders coincide, it takes the loop of `own`, which may be NULL. */
 bool pick_in_session(call *call, const json_value *object, const json_value *defaults,
-                     session_cursor *cursor);
+                     const list_item *own, session_cursor *cursor);
+
+/* Picks on one placed panel of the open session, which the others may hide. False with the fault
+ * set, also when it was set before. */
+bool pick_on_session_panel(call *call, const sv_panel *panel, const sv_pick_query *query,
+                           sv_cursor *cursor);
 
 void write_cursor(buffer *out, const char *name, const session_cursor *cursor);
 

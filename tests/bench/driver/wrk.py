@@ -53,11 +53,12 @@ def post_rays(
     connections: int = CONNECTIONS,
     seconds: int = 1,
     rest_ms: int = 0,
+    bodies: Path | None = None,
 ) -> Load:
-    """Posts the case's rays, one a request, from a random place among them."""
+    """Posts the lines of `bodies`, or the case's rays, one a request, from a random place among them."""
     options = [f"-t{len(cores) or 1}", f"-c{connections}", f"-d{seconds}s"]
     script = ["-s", SCRIPTS / "bodies.lua", server.url + path]
-    arguments = [case.folder / "bodies.jsonl", random.random(), rest_ms]
+    arguments = [bodies or case.folder / "bodies.jsonl", random.random(), rest_ms]
     return run(server, cores or case.client_core, [*options, *script, "--", *arguments])
 
 
