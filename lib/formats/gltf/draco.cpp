@@ -147,7 +147,7 @@ const char *copy_attribute(const sv_draco_request &request, draco::Mesh &mesh, u
     char *at = start;
     for (draco::PointIndex point(0); point < mesh.num_points(); ++point) {
         const draco::AttributeValueIndex index = attribute->mapped_index(point);
-        std::array<float, 3> values{};
+        std::array<float, 4> values{};
         if (index.value() >= attribute->size() ||
             !attribute->ConvertValue(index, static_cast<int8_t>(width), values.data())) {
             return nullptr;
@@ -181,14 +181,17 @@ sv_draco_result sv_draco_decode(const sv_draco_request *request, sv_draco_mesh *
         if (result != SV_DRACO_OK) {
             return result;
         }
-        const bool wants_uvs = request->uv_id != UINT32_MAX;
         mesh->vertex_count = decoded.num_points();
         mesh->triangle_count = decoded.num_faces();
-        mesh->positions = copy_attribute(*request, decoded, request->position_id, 3);
-        mesh->uvs = wants_uvs ? copy_attribute(*request, decoded, request->uv_id, 2) : nullptr;
+        for (size_t i = 0; i < request->attribute_count; i++) {
+            sv_draco_attribute &attribute = request->attributes[i];
+            attribute.values = copy_attribute(*request, decoded, attribute.id, attribute.width);
+            if (attribute.values == nullptr) {
+                return SV_DRACO_DAMAGED;
+            }
+        }
         mesh->indices = copy_indices(*request, decoded);
-        const bool is_whole = mesh->positions != nullptr && (!wants_uvs || mesh->uvs != nullptr);
-        return is_whole ? SV_DRACO_OK : SV_DRACO_DAMAGED;
+        return SV_DRACO_OK;
     } catch (const std::bad_alloc &) {
         return SV_DRACO_OUT_OF_MEMORY;
     } catch (...) {

@@ -17,24 +17,28 @@ typedef enum sv_draco_result {
     SV_DRACO_OUT_OF_MEMORY,
 } sv_draco_result;
 
+/* Integer attributes become floats, and are not normalised. */
+typedef struct sv_draco_attribute {
+    uint32_t id;
+    uint8_t width;      /* at most 4 */
+    const char *values; /* the result: `width` little-endian floats for each vertex */
+} sv_draco_attribute;
+
 typedef struct sv_draco_request {
     const char *bytes;
     size_t size;
     uint32_t max_triangles, max_vertices; /* checked before Draco allocates for them */
-    uint32_t position_id;
-    uint32_t uv_id; /* UINT32_MAX for none */
+    sv_draco_attribute *attributes;       /* those to decode */
+    size_t attribute_count;
 
     /* Gives memory for the result, which stays the caller's, or NULL. */
     void *(*allocate)(void *context, size_t size);
     void *context;
 } sv_draco_request;
 
-/* Little-endian arrays. Integer attributes become floats, and are not normalised. */
 typedef struct sv_draco_mesh {
     uint32_t vertex_count, triangle_count;
-    const char *positions; /* three floats a vertex */
-    const char *uvs;       /* two floats a vertex, when asked for */
-    const char *indices;   /* three uint32_t a triangle */
+    const char *indices; /* three little-endian uint32_t for each triangle */
 } sv_draco_mesh;
 
 sv_draco_result sv_draco_decode(const sv_draco_request *request, sv_draco_mesh *mesh);

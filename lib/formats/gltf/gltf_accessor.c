@@ -78,6 +78,9 @@ static sv_gltf_accessor read_declaration(sv_gltf *gltf, sv_span json) {
             accessor.width = i + 1;
         }
     }
+    if (sv_gltf_is_string(type, "MAT4")) {
+        accessor.width = 16;
+    }
     accessor.count = sv_gltf_integer(gltf, sv_gltf_require(gltf, json, "count"), 0);
     sv_gltf_component component = read_component_type(gltf, json);
     sv_span normalized = sv_gltf_member(gltf, json, "normalized");

@@ -1,6 +1,7 @@
 /* The JSON of a glTF file: typed access to its values, then its version, extensions and tables. */
 #include "formats/gltf/gltf_document.h"
 
+#include "formats/gltf/gltf_extensions.h"
 #include "formats/text/ascii.h"
 #include "formats/text/encoding.h"
 #include "geometry/base/fail.h"
@@ -40,6 +41,16 @@ bool sv_gltf_charge(sv_gltf *gltf, sv_span value) {
         gltf->scan_budget -= value.size;
     }
     return gltf_ok(gltf);
+}
+
+void sv_gltf_charge_deformation(sv_gltf *gltf, uint32_t count) {
+    if (count > gltf->deform_budget) {
+        sv_gltf_fail_too_large(gltf, "the glTF's skins and morph targets take more work than the "
+                                     "triangle limit allows; export it with the pose applied to "
+                                     "the meshes");
+    } else {
+        gltf->deform_budget -= count;
+    }
 }
 
 sv_span sv_gltf_member(sv_gltf *gltf, sv_span object, const char *name) {
@@ -84,13 +95,21 @@ uint32_t sv_gltf_integer(sv_gltf *gltf, sv_span value, uint32_t fallback) {
     return integer;
 }
 
+double sv_gltf_number(sv_gltf *gltf, sv_span value) {
+    double number = 0;
+    if (sv_double_from_text(value, &number) == 0 || !isfinite(number)) {
+        fail_wrong_value(gltf, value, "a finite number");
+        return 0;
+    }
+    return number;
+}
+
 void sv_gltf_numbers(sv_gltf *gltf, sv_span array, double *numbers, size_t count) {
     sv_json_iterator elements = sv_gltf_elements(gltf, array);
     size_t found = 0;
     for (sv_span value; gltf_ok(gltf) && sv_json_next(&elements, NULL, &value); found++) {
-        if (found < count &&
-            (sv_double_from_text(value, &numbers[found]) == 0 || !isfinite(numbers[found]))) {
-            fail_wrong_value(gltf, value, "a finite number");
+        if (found < count) {
+            numbers[found] = sv_gltf_number(gltf, value);
         }
     }
     if (array.start != NULL && found != count) {
@@ -114,12 +133,14 @@ enum {
     MAX_MESHOPT_RATIO = 64, /* the codec spends at least two bits on 16 bytes */
     EXPANDED_BYTES_PER_TRIANGLE = 128,
     FREE_EXPANDED_BYTES = 1 << 24,
+    DEFORMED_ELEMENTS_PER_TRIANGLE = 16,
+    FREE_DEFORMED_ELEMENTS = 1 << 24,
 };
 
 /* The tables come first, in the order of sv_gltf_table. */
 static const char *const MEMBERS[] = {
-    "scenes",  "nodes", "meshes", "materials",      "accessors",         "bufferViews",
-    "buffers", "asset", "scene",  "extensionsUsed", "extensionsRequired"};
+    "scenes",  "nodes", "meshes", "materials", "accessors",      "bufferViews",
+    "buffers", "skins", "asset",  "scene",     "extensionsUsed", "extensionsRequired"};
 enum {
     ASSET = SV_GLTF_TABLE_COUNT,
     SCENE,
@@ -141,37 +162,28 @@ static void check_version(sv_gltf *gltf, sv_span root, const sv_span *members) {
     }
 }
 
-/* Extensions are named after what they touch, so this also covers those yet to be written. */
-static bool can_honour(sv_span extension) {
-    static const char *const implemented[] = {"KHR_draco_mesh_compression",
-                                              "EXT_meshopt_compression", "KHR_meshopt_compression",
-                                              "KHR_mesh_quantization", "EXT_mesh_gpu_instancing"};
-    static const char *const harmless_topics[] = {
-        "material",  "texture", "image",     "technique", "shader",        "blend",    "light",
-        "animation", "camera",  "audio",     "physics",   "interactivity", "metadata", "xmp",
-        "features",  "outline", "KHR_node_", "MSFT_lod",  "CESIUM_RTC"};
-    for (size_t i = 0; i < sizeof implemented / sizeof *implemented; i++) {
-        if (sv_gltf_is_string(extension, implemented[i])) {
-            return true;
-        }
+/* A later 2.x file can be read as 2.0, unless its minVersion says otherwise. */
+static void check_min_version(sv_gltf *gltf, sv_span asset) {
+    sv_span version = sv_gltf_member(gltf, asset, "minVersion");
+    double number = 0;
+    if (version.start == NULL || span_is_keyword(version, "null")) {
+        return;
     }
-    char name[100] = {0};
-    if (json_is_string(extension)) {
-        sv_json_unescape(extension, name, sizeof name - 1);
+    sv_span digits =
+        json_is_string(version) ? (sv_span){version.start + 1, version.size - 2} : version;
+    if (sv_double_from_text(digits, &number) == 0 || !(number <= 2)) {
+        sv_quote quote = sv_quote_of(version);
+        sv_gltf_fail(gltf, version,
+                     "the glTF's minVersion is %s, but only 2.0 can be read; export it as glTF 2.0",
+                     quote.text);
     }
-    for (size_t i = 0; i < sizeof harmless_topics / sizeof *harmless_topics; i++) {
-        if (strstr(name, harmless_topics[i]) != NULL) {
-            return true;
-        }
-    }
-    return false;
 }
 
 static void check_extensions(sv_gltf *gltf, sv_span names, bool are_required) {
     sv_json_iterator elements = sv_gltf_elements(gltf, names);
     for (sv_span name; gltf_ok(gltf) && sv_json_next(&elements, NULL, &name);) {
         gltf->is_quantized |= sv_gltf_is_string(name, "KHR_mesh_quantization");
-        if (are_required && !can_honour(name)) {
+        if (are_required && !sv_gltf_supports_extension(name)) {
             sv_quote quote = sv_quote_of(name);
             sv_gltf_fail(gltf, name,
                          "the glTF requires the extension %s, which cannot be read; export it "
@@ -208,7 +220,9 @@ sv_gltf sv_gltf_open(sv_source *source, sv_span binary, uint32_t max_triangles) 
         .source = source,
         .binary = binary,
         .scan_budget = FREE_SCAN_BYTES + (uint64_t)source->text.size * SCANS_PER_BYTE + binary.size,
-        .expand_budget = expand_budget(source->bytes.size + binary.size, max_triangles)};
+        .expand_budget = expand_budget(source->bytes.size + binary.size, max_triangles),
+        .deform_budget =
+            FREE_DEFORMED_ELEMENTS + (uint64_t)max_triangles * DEFORMED_ELEMENTS_PER_TRIANGLE};
     sv_span root;
     gltf.status = sv_json_open(source, &root);
     if (!gltf_ok(&gltf)) {
@@ -222,6 +236,7 @@ sv_gltf sv_gltf_open(sv_source *source, sv_span binary, uint32_t max_triangles) 
     sv_json_find(root, MEMBERS, MEMBER_COUNT, members);
     gltf.scene = members[SCENE];
     check_version(&gltf, root, members);
+    check_min_version(&gltf, members[ASSET]);
     check_extensions(&gltf, members[USED], false);
     check_extensions(&gltf, members[REQUIRED], true);
     for (size_t i = 0; i < SV_GLTF_TABLE_COUNT; i++) {

@@ -16,6 +16,7 @@ typedef enum sv_gltf_table {
     SV_GLTF_ACCESSORS,
     SV_GLTF_VIEWS,
     SV_GLTF_BUFFERS,
+    SV_GLTF_SKINS,
     SV_GLTF_TABLE_COUNT,
 } sv_gltf_table;
 
@@ -32,8 +33,11 @@ typedef struct sv_gltf {
     sv_array tables[SV_GLTF_TABLE_COUNT]; /* of sv_gltf_item */
     sv_span scene;                        /* the index of the default scene, or absent */
     bool is_quantized;
-    uint64_t scan_budget;   /* bytes of JSON that may still be searched */
-    uint64_t expand_budget; /* bytes that meshopt may still decode to */
+    uint64_t scan_budget;    /* bytes of JSON that may still be searched */
+    uint64_t expand_budget;  /* bytes that meshopt may still decode to */
+    uint64_t deform_budget;  /* elements of skins and morph targets that may still be read */
+    uint32_t joint_count;    /* of the skins that have been read */
+    const uint32_t *parents; /* NULL until sv_gltf_parents is called */
     sv_array allocations;
 } sv_gltf;
 
@@ -58,6 +62,10 @@ void *sv_gltf_allocate(sv_gltf *gltf, size_t size);
  * however often one object is referred to. False after a failure. */
 bool sv_gltf_charge(sv_gltf *gltf, sv_span value);
 
+/* Counts elements of skins or morph targets against their budget, because many targets and
+ * instances can refer to one accessor. */
+void sv_gltf_charge_deformation(sv_gltf *gltf, uint32_t count);
+
 /* Absent when `object` is none or lacks the member. */
 sv_span sv_gltf_member(sv_gltf *gltf, sv_span object, const char *name);
 sv_span sv_gltf_extension(sv_gltf *gltf, sv_span object, const char *name);
@@ -70,6 +78,9 @@ sv_json_iterator sv_gltf_elements(sv_gltf *gltf, sv_span array);
 
 /* `fallback` when `value` is absent. */
 uint32_t sv_gltf_integer(sv_gltf *gltf, sv_span value, uint32_t fallback);
+
+/* Fails unless `value`, which must be present, is a finite number. */
+double sv_gltf_number(sv_gltf *gltf, sv_span value);
 
 /* Reads an array of exactly `count` finite numbers. Leaves `numbers` alone when it is absent. */
 void sv_gltf_numbers(sv_gltf *gltf, sv_span array, double *numbers, size_t count);

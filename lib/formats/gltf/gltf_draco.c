@@ -44,13 +44,37 @@ static void report(sv_gltf *gltf, sv_span draco, sv_draco_result result) {
     }
 }
 
-static sv_draco_request request_for(sv_gltf *gltf, const sv_gltf_primitive *primitive) {
-    sv_draco_request request = {.allocate = allocate, .context = gltf, .uv_id = UINT32_MAX};
-    sv_span ids = sv_gltf_require(gltf, primitive->draco, "attributes");
-    request.position_id = sv_gltf_integer(gltf, sv_gltf_require(gltf, ids, "POSITION"), 0);
-    if (primitive->uvs != NULL) {
-        request.uv_id = sv_gltf_integer(gltf, sv_gltf_member(gltf, ids, "TEXCOORD_0"), UINT32_MAX);
+/* The primitive's attributes that Draco holds, each with the accessor that it replaces. */
+typedef struct attribute_list {
+    size_t count;
+    sv_draco_attribute attributes[2 + SV_GLTF_MAX_INFLUENCES];
+    const sv_gltf_accessor **accessors[2 + SV_GLTF_MAX_INFLUENCES];
+} attribute_list;
+
+static void list_attribute(sv_gltf *gltf, sv_span id, const sv_gltf_accessor **accessor,
+                           attribute_list *list) {
+    if (id.start != NULL && *accessor != NULL) {
+        list->attributes[list->count] = (sv_draco_attribute){.id = sv_gltf_integer(gltf, id, 0),
+                                                             .width = (uint8_t)(*accessor)->width};
+        list->accessors[list->count++] = accessor;
     }
+}
+
+static void list_attributes(sv_gltf *gltf, sv_gltf_primitive *primitive, attribute_list *list) {
+    sv_span ids = sv_gltf_require(gltf, primitive->draco, "attributes");
+    list_attribute(gltf, sv_gltf_require(gltf, ids, "POSITION"), &primitive->positions, list);
+    list_attribute(gltf, sv_gltf_member(gltf, ids, "TEXCOORD_0"), &primitive->uvs, list);
+    for (uint32_t i = 0; i < primitive->influence_count; i++) {
+        list_attribute(gltf, sv_gltf_influence(gltf, ids, i), &primitive->influences[i], list);
+    }
+}
+
+static sv_draco_request request_for(sv_gltf *gltf, const sv_gltf_primitive *primitive,
+                                    attribute_list *list) {
+    sv_draco_request request = {.attributes = list->attributes,
+                                .attribute_count = list->count,
+                                .allocate = allocate,
+                                .context = gltf};
     /* Draco splits and joins vertices, and exporters do not always correct the accessor's count. */
     uint32_t corners = 3 * primitive->triangle_count;
     request.max_vertices =
@@ -68,7 +92,9 @@ static sv_draco_request request_for(sv_gltf *gltf, const sv_gltf_primitive *prim
 }
 
 void sv_gltf_decode_draco(sv_gltf *gltf, sv_gltf_primitive *primitive) {
-    sv_draco_request request = request_for(gltf, primitive);
+    attribute_list list = {0};
+    list_attributes(gltf, primitive, &list);
+    sv_draco_request request = request_for(gltf, primitive, &list);
     if (!gltf_ok(gltf)) {
         return;
     }
@@ -78,13 +104,12 @@ void sv_gltf_decode_draco(sv_gltf *gltf, sv_gltf_primitive *primitive) {
         report(gltf, primitive->draco, result);
         return;
     }
-    primitive->positions =
-        accessor_over(gltf, primitive->positions, mesh.positions, mesh.vertex_count, 3);
+    for (size_t i = 0; i < list.count; i++) {
+        *list.accessors[i] = accessor_over(gltf, *list.accessors[i], list.attributes[i].values,
+                                           mesh.vertex_count, list.attributes[i].width);
+    }
     primitive->indices =
         accessor_over(gltf, primitive->positions, mesh.indices, 3 * mesh.triangle_count, 1);
-    if (mesh.uvs != NULL) {
-        primitive->uvs = accessor_over(gltf, primitive->uvs, mesh.uvs, mesh.vertex_count, 2);
-    }
     primitive->mode = SV_GLTF_TRIANGLES;
     primitive->triangle_count = mesh.triangle_count;
     primitive->draco = (sv_span){NULL, 0};

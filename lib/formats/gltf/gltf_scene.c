@@ -1,5 +1,6 @@
 /* Walks the default scene depth-first, twice: to count it, and then to add it. */
-#include "formats/gltf/gltf_mesh.h"
+#include "formats/gltf/gltf_deform.h"
+#include "formats/gltf/gltf_hierarchy.h"
 
 enum {
     /* The specification gives a node one parent, but some exporters share subtrees. */
@@ -59,7 +60,7 @@ static instance_list instances_of(sv_gltf *gltf, sv_span node) {
 }
 
 static void add_instances(scene_walk *walk, sv_gltf_mesh *mesh, const instance_list *instances,
-                          const sv_gltf_transform *transform) {
+                          sv_gltf_placement placement) {
     sv_gltf_cursor cursors[POSE_PARTS];
     for (size_t i = 0; i < POSE_PARTS; i++) {
         cursors[i] = sv_gltf_cursor_of(walk->gltf, instances->parts[i]);
@@ -72,18 +73,19 @@ static void add_instances(scene_walk *walk, sv_gltf_mesh *mesh, const instance_l
                 sv_gltf_next(&cursors[i], parts[i]);
             }
         }
-        sv_gltf_transform local = sv_gltf_transform_of_pose(&pose);
-        sv_gltf_transform world = sv_gltf_compose(transform, &local);
-        sv_gltf_add_mesh(walk->gltf, mesh, &world, walk->builder);
+        placement.instance = sv_gltf_transform_of_pose(&pose);
+        sv_gltf_add_mesh(walk->gltf, mesh, &placement, walk->builder);
     }
 }
 
-static void count_instances(scene_walk *walk, const sv_gltf_mesh *mesh, uint32_t instance_count) {
+static void count_instances(scene_walk *walk, const sv_gltf_mesh *mesh,
+                            const sv_gltf_placement *placement, uint32_t instance_count) {
+    uint64_t vertex_count =
+        gltf_deforms(placement) ? mesh->deformed_vertex_count : mesh->vertex_count;
     /* One copy first, so that the products cannot overflow. */
-    walk->gltf->status =
-        sv_builder_check_room(walk->builder, mesh->vertex_count, mesh->triangle_count);
+    walk->gltf->status = sv_builder_check_room(walk->builder, vertex_count, mesh->triangle_count);
     if (gltf_ok(walk->gltf)) {
-        walk->vertex_count += mesh->vertex_count * instance_count;
+        walk->vertex_count += vertex_count * instance_count;
         walk->triangle_count += mesh->triangle_count * instance_count;
         walk->gltf->status =
             sv_builder_check_room(walk->builder, walk->vertex_count, walk->triangle_count);
@@ -107,6 +109,16 @@ static void add_part(scene_walk *walk, sv_span node, const sv_gltf_mesh *mesh, u
     }
 }
 
+static sv_gltf_placement placement_of(sv_gltf *gltf, const sv_gltf_mesh *mesh, sv_span node,
+                                      const sv_gltf_transform *transform) {
+    sv_span weights = sv_gltf_member(gltf, node, "weights");
+    sv_gltf_placement placement = {.node = *transform};
+    placement.weights =
+        weights.start != NULL ? sv_gltf_effective_weights(gltf, weights) : mesh->weights;
+    placement.skin = sv_gltf_skin_at(gltf, sv_gltf_member(gltf, node, "skin"));
+    return placement;
+}
+
 /* `node` is absent for a mesh in a file without nodes. */
 static void visit_mesh(scene_walk *walk, sv_gltf_item *item, sv_span node,
                        const sv_gltf_transform *transform) {
@@ -115,20 +127,17 @@ static void visit_mesh(scene_walk *walk, sv_gltf_item *item, sv_span node,
         return;
     }
     instance_list instances = instances_of(walk->gltf, node);
+    sv_gltf_placement placement = placement_of(walk->gltf, mesh, node, transform);
     if (!gltf_ok(walk->gltf)) {
         return;
     }
     if (walk->is_counting) {
-        count_instances(walk, mesh, instances.count);
+        count_instances(walk, mesh, &placement, instances.count);
         return;
     }
     uint32_t first = walk->builder->data.triangle_count;
-    add_instances(walk, mesh, &instances, transform);
+    add_instances(walk, mesh, &instances, placement);
     add_part(walk, node, mesh, first);
-}
-
-static size_t index_of_node(const sv_gltf *gltf, const sv_gltf_item *node) {
-    return (size_t)(node - (const sv_gltf_item *)gltf->tables[SV_GLTF_NODES].items);
 }
 
 static void enter_node(scene_walk *walk, const sv_gltf_item *item, sv_gltf_transform parent) {
@@ -136,11 +145,9 @@ static void enter_node(scene_walk *walk, const sv_gltf_item *item, sv_gltf_trans
     if (item == NULL) {
         return;
     }
-    open_node node = {.index = index_of_node(gltf, item)};
+    open_node node = {.index = gltf_index_of_node(gltf, item)};
     if (walk->is_on_path[node.index]) {
-        sv_gltf_fail(gltf, item->json,
-                     "node %zu is its own descendant, which makes a cycle; export the file again",
-                     node.index);
+        sv_gltf_fail_cycle(gltf, item);
     } else if (++walk->visits > gltf->tables[SV_GLTF_NODES].count + MAX_REPEATED_VISITS) {
         sv_gltf_fail_too_large(gltf, "nodes with several parents repeat more than 100000 times; "
                                      "export the scene as a tree, or with its meshes joined");
@@ -189,19 +196,9 @@ static void walk_parentless_nodes(scene_walk *walk) {
     sv_gltf *gltf = walk->gltf;
     const sv_gltf_item *nodes = gltf->tables[SV_GLTF_NODES].items;
     size_t count = gltf->tables[SV_GLTF_NODES].count;
-    bool *has_parent = sv_gltf_allocate(gltf, count * sizeof *has_parent);
-    for (size_t i = 0; has_parent != NULL && i < count; i++) {
-        sv_json_iterator children =
-            sv_gltf_elements(gltf, sv_gltf_member(gltf, nodes[i].json, "children"));
-        for (sv_span index; sv_json_next(&children, NULL, &index);) {
-            const sv_gltf_item *child = sv_gltf_item_at(gltf, SV_GLTF_NODES, index);
-            if (child != NULL) {
-                has_parent[index_of_node(gltf, child)] = true;
-            }
-        }
-    }
-    for (size_t i = 0; has_parent != NULL && i < count && gltf_ok(gltf); i++) {
-        if (!has_parent[i]) {
+    const uint32_t *parents = sv_gltf_parents(gltf);
+    for (size_t i = 0; parents != NULL && i < count && gltf_ok(gltf); i++) {
+        if (parents[i] == SV_NONE) {
             walk_tree(walk, &nodes[i]);
         }
     }

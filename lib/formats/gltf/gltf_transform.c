@@ -17,13 +17,17 @@ sv_gltf_transform sv_gltf_transform_of_pose(const sv_gltf_pose *pose) {
                                {pose->translation[0], pose->translation[1], pose->translation[2]}};
 }
 
+sv_gltf_transform sv_gltf_transform_of_matrix(const double m[16]) {
+    return (sv_gltf_transform){
+        {m[0], m[1], m[2]}, {m[4], m[5], m[6]}, {m[8], m[9], m[10]}, {m[12], m[13], m[14]}};
+}
+
 sv_gltf_transform sv_gltf_transform_of_node(sv_gltf *gltf, sv_span node) {
     sv_span matrix = sv_gltf_member(gltf, node, "matrix");
     if (matrix.start != NULL) {
         double m[16] = {0};
         sv_gltf_numbers(gltf, matrix, m, 16);
-        return (sv_gltf_transform){
-            {m[0], m[1], m[2]}, {m[4], m[5], m[6]}, {m[8], m[9], m[10]}, {m[12], m[13], m[14]}};
+        return sv_gltf_transform_of_matrix(m);
     }
     sv_gltf_pose pose = gltf_rest_pose();
     sv_gltf_numbers(gltf, sv_gltf_member(gltf, node, "translation"), pose.translation, 3);

@@ -31,6 +31,7 @@ static inline sv_vec3 gltf_place(const sv_gltf_transform *transform, sv_vec3 poi
 }
 
 sv_gltf_transform sv_gltf_transform_of_pose(const sv_gltf_pose *pose);
+sv_gltf_transform sv_gltf_transform_of_matrix(const double m[16]); /* column by column */
 sv_gltf_transform sv_gltf_transform_of_node(sv_gltf *gltf, sv_span node);
 sv_gltf_transform sv_gltf_compose(const sv_gltf_transform *parent, const sv_gltf_transform *child);
 bool sv_gltf_mirrors(const sv_gltf_transform *transform);

@@ -22,15 +22,11 @@ typedef struct array_type {
 } array_type;
 
 static const array_type ARRAY_TYPES[] = {
-    {"\"float32array\"", 4, true, 0},
-    {"\"float64array\"", 8, true, 0},
-    {"\"int8array\"", 1, true, INT8_MAX},
-    {"\"uint8array\"", 1, false, UINT8_MAX},
-    {"\"uint8clampedarray\"", 1, false, UINT8_MAX},
-    {"\"int16array\"", 2, true, INT16_MAX},
-    {"\"uint16array\"", 2, false, UINT16_MAX},
-    {"\"int32array\"", 4, true, INT32_MAX},
-    {"\"uint32array\"", 4, false, UINT32_MAX},
+    {"\"float16array\"", 2, true, 0},        {"\"float32array\"", 4, true, 0},
+    {"\"float64array\"", 8, true, 0},        {"\"int8array\"", 1, true, INT8_MAX},
+    {"\"uint8array\"", 1, false, UINT8_MAX}, {"\"uint8clampedarray\"", 1, false, UINT8_MAX},
+    {"\"int16array\"", 2, true, INT16_MAX},  {"\"uint16array\"", 2, false, UINT16_MAX},
+    {"\"int32array\"", 4, true, INT32_MAX},  {"\"uint32array\"", 4, false, UINT32_MAX},
 };
 
 typedef struct attribute {
@@ -100,6 +96,18 @@ static sv_status read_plain(attribute *reader, sv_span array) {
     return list.status;
 }
 
+/* IEEE 754's binary16: a sign, five bits of exponent and ten of fraction. */
+static double decode_half(uint32_t bits) {
+    int exponent = (int)(bits >> 10 & 0x1F);
+    uint32_t fraction = bits & 0x3FF;
+    if (exponent == 0x1F) {
+        return NAN; /* or infinite, which is treated alike */
+    }
+    double magnitude =
+        exponent == 0 ? ldexp(fraction, -24) : ldexp(fraction + 0x400, exponent - 25);
+    return (bits & 0x8000) != 0 ? -magnitude : magnitude;
+}
+
 /* The number in the low bytes of `bits`. */
 static double decode(const array_type *type, uint64_t bits) {
     if (type->size == sizeof(double)) {
@@ -109,6 +117,9 @@ static double decode(const array_type *type, uint64_t bits) {
     }
     uint64_t range = (uint64_t)1 << (8 * type->size);
     uint32_t own = (uint32_t)(bits & (range - 1));
+    if (type->one == 0 && type->size == 2) {
+        return decode_half(own);
+    }
     if (type->one == 0) {
         float value;
         memcpy(&value, &own, sizeof value);
