@@ -1,5 +1,6 @@
 import assert from "node:assert/strict";
 import { webcrypto } from "node:crypto";
+import { readFileSync } from "node:fs";
 import { test } from "node:test";
 import { Selvage } from "../../api/client/dist/index.js";
 import { startDaemon } from "../browser/support/daemon.js";
@@ -27,6 +28,23 @@ for (const [name, crypto] of Object.entries({ with: webcrypto, without: undefine
     assert.deepEqual(phases, ["hashing", "sending", "hashing"]);
   });
 }
+
+test("a known file is sent again only if an earlier release may have misread it", async (t) => {
+  const { selvage, watch } = await startSession(t);
+  const sample = (name) => readFileSync(new URL(`../samples/${name}`, import.meta.url));
+  const triangle = '{"vertices":[0,0,0,1,0,0,0,1,0],"triangles":[0,1,2],"note":"\xff"}';
+  for (const [file, methods] of [
+    [sample("patch_rigged.gltf"), ["GET", "POST"]],
+    [Buffer.from(triangle, "latin1"), ["GET", "POST"]],
+    [sample("patch.glb"), ["GET"]],
+    [sample("pocket.json"), ["GET"]],
+  ]) {
+    const first = await selvage.meshes.upload(file);
+    takeMethods(watch);
+    assert.equal((await selvage.meshes.upload(file)).id, first.id);
+    assert.deepEqual(takeMethods(watch), methods);
+  }
+});
 
 test("text, blobs, buffers and views of part of a buffer are the same file", async (t) => {
   const { selvage, grid, watch } = await startSession(t);

@@ -643,7 +643,7 @@ export interface components {
         Matrix: number[];
         /** @description 1 to 128 bytes of UTF-8 without control characters, other than `.` and `..`. */
         Name: string;
-        /** @description The SHA-256 of the file in lower-case hex, when it was read with the default options; otherwise opaque. */
+        /** @description The SHA-256 of the file in lower-case hex, when it was read with the default options; otherwise opaque. It is also opaque when an earlier release misread the file, and its mesh still has that id. */
         MeshId: string;
         /** @description 128 random bits. */
         SessionId: string;

@@ -1,3 +1,4 @@
+import { correctionMayApply } from "./correction.js";
 import { SelvageError } from "./errors.js";
 import { sha256Hex } from "./hash.js";
 import type { Mesh, operations } from "./schema.js";
@@ -37,7 +38,7 @@ export async function upload(
   if (hashFirst && idIsHash) {
     onProgress?.({ phase: "hashing", loaded: 0, total });
     const known = await findMesh(api, await sha256Hex(file, signal), signal);
-    if (known) {
+    if (known && !(await correctionMayApply(file, known.format))) {
       return known;
     }
   }

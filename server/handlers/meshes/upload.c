@@ -2,6 +2,7 @@
 #include "base/crypto.h"
 #include "handlers/call/query.h"
 #include "handlers/handlers.h"
+#include "handlers/meshes/correction.h"
 #include "handlers/meshes/mesh_json.h"
 #include "handlers/meshes/publish.h"
 #include "routing/multipart.h"
@@ -68,8 +69,7 @@ static bool compute_id(call *call, const upload *upload, char id[MESH_ID_SIZE]) 
     return sha256_hex(recipe, (size_t)length, id, call->fault);
 }
 
-static bool read_and_publish(call *call, publication *publication, const upload *upload,
-                             const char *id) {
+static bool read_file(call *call, const upload *upload, sv_mesh_data *data) {
     sv_job *job = call_job(call);
     if (job == NULL) {
         return false;
@@ -77,13 +77,32 @@ static bool read_and_publish(call *call, publication *publication, const upload 
     sv_read_options options = sv_read_default_options();
     options.format = upload->format;
     options.max_triangles = call->services->max_triangles;
-    sv_mesh_data data;
     sv_error error;
     sv_status status =
-        sv_read_with_job(upload->file.start, upload->file.size, &options, job, &data, &error);
-    return library_succeeded(call->fault, status, &error) &&
+        sv_read_with_job(upload->file.start, upload->file.size, &options, job, data, &error);
+    return library_succeeded(call->fault, status, &error);
+}
+
+static bool read_and_publish(call *call, publication *publication, const upload *upload,
+                             const char *id) {
+    sv_mesh_data data;
+    return read_file(call, upload, &data) &&
            publish_new_mesh(call, publication, id, sv_format_name(upload->format), &data,
                             upload->weld);
+}
+
+/* Reads the file even if its id is known, because the mesh of that id may be wrong. */
+static bool publish_with_correction(call *call, publication *publication, const upload *upload,
+                                    char id[MESH_ID_SIZE]) {
+    sv_mesh_data data;
+    if (!read_file(call, upload, &data)) {
+        return false;
+    }
+    if (!correction_choose_id(call, &data, id)) {
+        sv_mesh_data_free(&data);
+        return false;
+    }
+    return publish_mesh(call, publication, id, sv_format_name(upload->format), &data, upload->weld);
 }
 
 bool handle_mesh_upload(call *call) {
@@ -98,6 +117,9 @@ bool handle_mesh_upload(call *call) {
         .claim = {.keep = true, .session = caller_has_token(caller) ? caller->session : NULL},
         .write = answer_with_record,
     };
+    if (correction_may_apply(upload.file, upload.format)) {
+        return publish_with_correction(call, &publication, &upload, id);
+    }
     return publish_known_mesh(call, &publication, id) ||
            (call_ok(call) && read_and_publish(call, &publication, &upload, id));
 }

@@ -45,6 +45,9 @@ static const char *const READABLE[][2] = {
      "\"parts\":[{\"name\":\"material_2\",\"first_triangle\":0,\"triangle_count\":1},"
      "{\"name\":\"material_1\",\"first_triangle\":1,"},
     {INTERLEAVED("Int16Array", "2", "65535,2,196608"), "[[-1,0,0],[2,0,0],[0,3,0]]"},
+    {INTERLEAVED("Float16Array", "2", "48128,15872,939524096"), "[[-1,0,0],[1.5,0,0],[0,0.5,0]]"},
+    {GEOMETRY("{\"itemSize\":2,\"type\":\"Float16Array\",\"array\":[0,0,1.5,0,0,0.5]}", ""),
+     "[[0,0,0],[1.5,0,0],[0,0.5,0]]"},
     {INTERLEAVED("Float64Array", "2", "0,0,0,0, 0,1072693248,0,0, 0,0,0,1073741824"),
      "[[0,0,0],[1,0,0],[0,2,0]]"},
 };
