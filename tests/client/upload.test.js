@@ -35,6 +35,7 @@ test("a known file is sent again only if an earlier release may have misread it"
   const triangle = '{"vertices":[0,0,0,1,0,0,0,1,0],"triangles":[0,1,2],"note":"\xff"}';
   for (const [file, methods] of [
     [sample("patch_rigged.gltf"), ["GET", "POST"]],
+    [sample("patch_draco_rigged.glb"), ["GET", "POST"]],
     [Buffer.from(triangle, "latin1"), ["GET", "POST"]],
     [sample("patch.glb"), ["GET"]],
     [sample("pocket.json"), ["GET"]],

@@ -109,7 +109,9 @@ export function randomRig(seed) {
   const file = { asset: { version: "2.0" }, buffers: [], bufferViews: [], accessors: [] };
   const positions = addPoints(file);
   const primitives = [addPrimitive(file, positions), addPrimitive(file, positions)];
-  file.meshes = [{ primitives, weights: oneOf(undefined, numbers(2, -1, 1), [0, 0.5]) }];
+  const mesh = { primitives, weights: oneOf(undefined, numbers(2, -1, 1), [0, 0.5]) };
+  // three.js cannot use one mesh both with and without a skin.
+  file.meshes = [mesh, mesh];
   const matrices = Float32Array.from(Array.from({ length: JOINTS }, randomMatrix).flat());
   const inverseBindMatrices = oneOf(undefined, addAccessor(file, "MAT4", matrices));
   file.skins = [{ joints: [3, 1, 2], inverseBindMatrices }];
@@ -119,7 +121,7 @@ export function randomRig(seed) {
     { matrix: randomMatrix() },
     randomPose(),
     { ...randomPose(), mesh: 0, skin: 0, weights: oneOf(undefined, numbers(2, -1, 1), [0, 0]) },
-    { ...randomPose(), mesh: 0, weights: oneOf(undefined, numbers(2, -1, 1)) },
+    { ...randomPose(), mesh: 1, weights: oneOf(undefined, numbers(2, -1, 1)) },
   ];
   file.scenes = [{ nodes: [0, 5] }];
   return JSON.stringify(file);

@@ -9,10 +9,14 @@
 #include <stdlib.h>
 
 /* Each holds a square from (0, 0) to (2, 2) that faces +z, with UVs of half its positions. */
-static const char *const SAMPLES[] = {
-    "patch.glb",        "patch_sparse.gltf",          "patch_rigged.gltf",
-    "patch_draco.glb",  "patch_draco_sequential.glb", "patch_draco_fallback.gltf",
-    "patch_meshopt.glb"};
+static const char *const SAMPLES[] = {"patch.glb",
+                                      "patch_sparse.gltf",
+                                      "patch_rigged.gltf",
+                                      "patch_draco_rigged.glb",
+                                      "patch_draco.glb",
+                                      "patch_draco_sequential.glb",
+                                      "patch_draco_fallback.gltf",
+                                      "patch_meshopt.glb"};
 
 static sv_mesh_data must_read(sv_span file) {
     sv_mesh_data data;

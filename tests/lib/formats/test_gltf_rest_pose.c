@@ -63,7 +63,7 @@ START_TEST(the_rest_pose_is_read) {
 }
 END_TEST
 
-static void must_refuse(const char *members, sv_status status, const char *words) {
+static void must_fail(const char *members, sv_status status, const char *words) {
     char *text = document(members);
     sv_read_options options = sv_read_default_options();
     options.max_triangles = 100000;
@@ -92,7 +92,7 @@ static const char *const REFUSED[][2] = {
 };
 
 START_TEST(a_fault_is_named) {
-    must_refuse(REFUSED[_i][0], SV_INVALID_MESH, REFUSED[_i][1]);
+    must_fail(REFUSED[_i][0], SV_INVALID_MESH, REFUSED[_i][1]);
 }
 END_TEST
 
@@ -111,7 +111,7 @@ START_TEST(targets_that_repeat_one_accessor_are_limited) {
     }
     fputs("]}]", file);
     fclose(file);
-    must_refuse(members, SV_TOO_LARGE, "morph targets");
+    must_fail(members, SV_TOO_LARGE, "morph targets");
     free(members);
 }
 END_TEST
