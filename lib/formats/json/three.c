@@ -1,6 +1,7 @@
 /* three.js's BufferGeometry.toJSON(): attributes for positions and UVs, groups, and the index. */
 #include "formats/json/three.h"
 
+#include "formats/read/invalid_vertices.h"
 #include "formats/text/ascii.h"
 #include "formats/text/encoding.h"
 #include "geometry/base/arrays.h"
@@ -41,6 +42,7 @@ typedef struct attribute {
     void *context;
     uint32_t place; /* of the next number, within its stride */
     double item[3];
+    const char *invalid_start; /* of the position's first non-finite number, or NULL */
 } attribute;
 
 static const array_type *type_named(sv_span name) {
@@ -58,11 +60,8 @@ static sv_status take_number(attribute *reader, double number, const char *at) {
     if (reader->place >= reader->offset && axis < reader->item_size && axis < 3) {
         if (!isfinite(number) && reader->is_uv) {
             number = 0;
-        } else if (!isfinite(number)) {
-            return SV_FAIL_AT(reader->source, at,
-                              "\"%s\" has a value that is no finite number; JSON.stringify writes "
-                              "null for NaN",
-                              reader->name);
+        } else if (!isfinite(number) && reader->invalid_start == NULL) {
+            reader->invalid_start = at;
         }
         bool is_scaled = reader->normalized && reader->type != NULL && reader->type->one > 0;
         reader->item[axis] = is_scaled ? fmax(number / reader->type->one, -1) : number;
@@ -71,6 +70,12 @@ static sv_status take_number(attribute *reader, double number, const char *at) {
         return SV_OK;
     }
     reader->place = 0;
+    if (reader->invalid_start != NULL) {
+        sv_vec3 placeholder = sv_invalid_vertex_in_text(reader->source, reader->invalid_start);
+        reader->invalid_start = NULL;
+        return reader->take(reader->context,
+                            (double[3]){placeholder.x, placeholder.y, placeholder.z});
+    }
     return reader->take(reader->context, reader->item);
 }
 

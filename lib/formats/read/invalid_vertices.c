@@ -9,6 +9,7 @@
 #include <inttypes.h>
 #include <math.h>
 
+#define USED "a face uses vertex %" PRIu32 " (counting from 0), "
 #define FIX "repair it or delete its faces, and export again"
 
 sv_vec3 sv_invalid_vertex_in_text(const sv_source *source, const char *at) {
@@ -20,7 +21,7 @@ sv_vec3 sv_invalid_vertex_in_bytes(const sv_source *source, const char *at) {
 }
 
 /* The word at `at`, without the punctuation that follows a value in JSON. */
-static sv_quote quote_value(const sv_source *source, const char *at) {
+static sv_span value_at(const sv_source *source, const char *at) {
     sv_scanner scanner = sv_scanner_start(source);
     scanner.at = at + (*at == '"');
     sv_span word = sv_scan_word(&scanner);
@@ -30,26 +31,27 @@ static sv_quote quote_value(const sv_source *source, const char *at) {
             span_starts_with(span_between(word.start + size, span_end(word)), ",#"))) {
         size++;
     }
-    return sv_quote_of((sv_span){word.start, size});
+    return (sv_span){word.start, size};
 }
 
 static sv_status fail_used(const sv_source *source, uint32_t index, sv_vec3 placeholder) {
+    sv_describe_error(source->error, SV_INVALID_MESH, USED "which is not finite; " FIX, index);
     if (placeholder.y < 0) {
-        sv_describe_error(source->error, SV_INVALID_MESH,
-                          "a face uses vertex %" PRIu32 " (counting from 0), which has a "
-                          "coordinate that is not a finite number; " FIX,
-                          index);
         if (source->error != NULL) {
             source->error->offset = (int64_t)placeholder.z;
         }
         return SV_INVALID_MESH;
     }
     const char *at = source->text.start + (size_t)placeholder.y;
-    sv_quote quote = quote_value(source, at);
-    bool is_null = strcmp(quote.text, "null") == 0;
-    return SV_FAIL_AT(source, at,
-                      "a face uses vertex %" PRIu32 " (counting from 0), whose coordinate \"%s\" "
-                      "is not a finite number%s; " FIX,
+    sv_span value = value_at(source, at);
+    bool is_null = span_is_keyword(value, "null");
+    if (!is_null && !sv_spells_non_finite(value)) {
+        /* Such as the bits of a float, which would only confuse. */
+        sv_source_locate(source, at);
+        return SV_INVALID_MESH;
+    }
+    sv_quote quote = sv_quote_of(value);
+    return SV_FAIL_AT(source, at, USED "whose coordinate \"%s\" is not a finite number%s; " FIX,
                       index, quote.text, is_null ? " (JSON.stringify writes null for NaN)" : "");
 }
 

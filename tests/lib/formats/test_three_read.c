@@ -65,7 +65,7 @@ static const char *const REFUSED[][2] = {
     {"{\"type\":\"BufferGeometry\",\"data\":{\"attributes\":{}}}", "no \"position\""},
     {GEOMETRY(PLAIN("0,0,0,1"), ""), "multiple of its itemSize"},
     {GEOMETRY(PLAIN("0,0,0,1,0,0"), ""), "multiple of 3"},
-    {GEOMETRY(PLAIN("0,null,0"), ""), "NaN"},
+    {GEOMETRY(PLAIN("0,null,0, 1,0,0, 0,1,0"), ""), "NaN"},
     {GEOMETRY(SIX_CORNERS ",\"uv\":{\"itemSize\":2,\"array\":[0,\"1\"]}", ""), "a number belongs"},
     {GEOMETRY("[0,0,0]", ""), "itemSize"},
     {GEOMETRY(SIX_CORNERS, ",\"index\":{\"array\":[0,1,6]}"), "below 6"},
@@ -73,7 +73,7 @@ static const char *const REFUSED[][2] = {
     {GEOMETRY("{\"itemSize\":3,\"data\":\"a\",\"offset\":0}", ""), "no buffer"},
     {INTERLEAVED("Int16Array", "1", "0"), "stride"},
     {INTERLEAVED("Int16Array", "2", "-1"), "unsigned 32-bit"},
-    {INTERLEAVED("Float32Array", "2", "4294967295"), "no finite number"},
+    {INTERLEAVED("Float32Array", "2", "4294967295,0,0,0,0,0"), "not finite"},
 };
 
 START_TEST(a_refusal_names_the_mend) {

@@ -67,6 +67,17 @@ START_TEST(only_a_used_json_vertex_must_be_finite) {
 }
 END_TEST
 
+#define THREE_GEOMETRY(index)                                                                      \
+    "{\"data\":{\"attributes\":{\"position\":{\"itemSize\":3,\"array\":[1,0,0,\n7,null,7,4,0,0,0," \
+    "3,0]}},"                                                                                      \
+    "\"index\":{\"array\":[" index ",2,3]}}}"
+
+START_TEST(only_a_used_three_js_vertex_must_be_finite) {
+    must_read_as(THREE_GEOMETRY("0"), WITH_ORIGIN);
+    must_name_vertex(THREE_GEOMETRY("1"), 2);
+}
+END_TEST
+
 START_TEST(only_a_used_binary_vertex_must_be_finite) {
     static const char header[] = PLY_HEADER("binary_little_endian", "4");
     char file[sizeof header - 1 + 48 + 4] = {0};
@@ -168,6 +179,7 @@ END_TEST
 void add_tests(TCase *tests) {
     ADD_TABLE_TEST(tests, only_a_used_vertex_must_be_finite, NON_FINITE);
     ADD_TABLE_TEST(tests, only_a_used_json_vertex_must_be_finite, JSON_NON_FINITE);
+    tcase_add_test(tests, only_a_used_three_js_vertex_must_be_finite);
     tcase_add_test(tests, only_a_used_binary_vertex_must_be_finite);
     tcase_add_test(tests, obj_vertices_are_all_flat_or_none);
     ADD_TABLE_TEST(tests, decimal_commas_are_read_where_they_have_one_reading, COMMAS);
