@@ -31,6 +31,7 @@ typedef struct mesh_record {
     double crack_weld;
     sv_part *parts;
     uint32_t part_count;
+    uint32_t t_junctions; /* counted when the mesh is first stored; 0 in a row of version 1 */
 
     /* These can change, so only a record that was just read from the store has them. */
     int64_t created_at_ms;

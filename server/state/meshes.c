@@ -8,6 +8,8 @@
 #include "store/encoding/mesh_encoding.h"
 #include "store/tables/stored_meshes.h"
 
+#include <selvage/boundary.h>
+
 /* The vertices, triangles and parts that one request may reload on a short worker, in all. */
 enum {
     SHORT_RELOAD_ELEMENTS = 32 << 10
@@ -178,6 +180,7 @@ const cached_mesh *meshes_add(state *state, task *task, const char *id, const ch
         return NULL;
     }
     mesh_record record = mesh_record_of(id, format, geometry);
+    record.t_junctions = sv_boundary_count_t_junctions(geometry);
     char key[GEOMETRY_KEY_SIZE];
     pthread_rwlock_wrlock(&entry->lock);
     bool stored = stored_mesh_add(state->store, task, &record, geometry, state->max_store_bytes,

@@ -159,6 +159,25 @@ static sv_status sort_edges(const void *input, digest *answer, sv_error *error) 
     return status;
 }
 
+static sv_status find_side(const void *input, digest *answer, sv_error *error) {
+    sv_panel panel = panel_of(input);
+    sv_corner_rule rule = {SV_DEFAULT_CORNER_ANGLE, 1.5};
+    sv_edge_list list;
+    sv_status status =
+        sv_edge_list_side_by_rule(&panel, sv_place_at_vertex(1), rule, false, &list, error);
+    if (status == SV_OK) {
+        digest_add(answer, (uint32_t[]){list.first_edge, list.count}, 2, sizeof(uint32_t));
+    }
+    return status;
+}
+
+START_TEST(a_side_over_a_span) {
+    sv_mesh *mesh = mesh_of(grid_data(4, 3));
+    sweep(find_side, mesh);
+    sv_mesh_destroy(mesh);
+}
+END_TEST
+
 START_TEST(a_list_from_edges) {
     sv_mesh *mesh = mesh_of(grid_data(4, 3));
     sweep(sort_edges, mesh);
@@ -192,6 +211,7 @@ void add_mesh_sweeps(TCase *tests) {
     ADD_TABLE_TEST(tests, creating_and_restoring_with_each_weld, SHAPES);
     tcase_add_test(tests, a_ray_through_many_layers);
     tcase_add_test(tests, a_list_from_edges);
+    tcase_add_test(tests, a_side_over_a_span);
     tcase_add_test(tests, a_mesh_with_a_stray_vertex);
     tcase_add_test(tests, a_job);
 }

@@ -24,6 +24,14 @@ await selvage.createSession(await session.get({ expand: "lists" }));
 await session.putList("a", await session.getList("a"));
 await session.putSeam("a", { ...(await session.getSeam("a")), flip: true });
 
+await selvage.createSession({
+  mesh,
+  lists: {
+    hem: { side_at: { point: position }, corner_span: 5 },
+    dart: { from: { vertex: 1 }, to: { edge: 4, t: 0.5 } },
+  },
+});
+
 const ray = new THREE.Ray();
 (await selvage.meshes.raycast(mesh, { ray })) satisfies RayResult;
 (await selvage.meshes.raycast(mesh, { rays: [ray] })).results satisfies RayResult[];

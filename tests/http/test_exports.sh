@@ -1,5 +1,5 @@
 # shellcheck shell=bash
-# Exports as other programs read them, and the warning about cracks.
+# Exports as other programs read them, and a mesh's warnings.
 
 # glb_holds BODY: the mesh's GLB is valid, and three.js loads the same triangles from it.
 glb_holds() {
@@ -61,6 +61,16 @@ test_what_floats_cannot_hold_is_refused() {
     contains "$(field .detail)" "32-bit floats"
 }
 
+test_t_junctions_and_closed_meshes_get_warnings() {
+    upload '{"vertices":[0,0,0, 0,2,0, -1,1,0, 0,1,0, 1,1,0], "triangles":[0,1,2, 0,4,3, 3,4,1]}'
+    expect "$STATUS" '[.warnings[].code]' '["t_junctions"]'
+    get "$MESH"
+    expect 200 '[.warnings[].code]' '["t_junctions"]'
+    upload_tetrahedron
+    get "$MESH"
+    expect 200 '[.warnings[].code]' '["no_boundary"]'
+}
+
 test_the_weld_that_a_warning_names_closes_the_cracks() {
     local cracked='{"vertices":[0,0,0, 1,0,0, 0,1,0, 1,0,3e-7, 1,1,0, 0,1,3e-7],
                     "triangles":[0,1,2, 3,4,5]}'
@@ -68,6 +78,7 @@ test_the_weld_that_a_warning_names_closes_the_cracks() {
     get "$MESH"
     expect 200 '[.topology.boundary_edges, .warnings[].code]' '[6, "hairline_cracks"]'
     contains "$(field '.warnings[0].detail')" "weld=5e-07 "
+    expect 200 '.warnings[0].weld' 5e-07
     upload "$cracked" '?weld=5e-07'
     expect "$STATUS" '[.topology.boundary_edges, .warnings]' '[4, []]'
 }

@@ -131,6 +131,18 @@ test_put_a_side_or_a_loop() {
     expect 200 '[.edges[0].id, .edges[-1].id, .count, .closed, .length]' '[1, 1, 15, true, 14]'
 }
 
+test_a_new_session_takes_lists_by_places() {
+    grid_session
+    get "$SESSION"
+    post /v1/sessions '{"mesh":"'"$(field .panels.main.mesh)"'","lists":{
+        "side":{"side_at":{"vertex":1},"corner_span":2},
+        "round":{"side_at":{"vertex":1},"corner_span":7},
+        "part":{"from":{"vertex":1},"to":{"vertex":3}}}}'
+    expect 201 '.lists | [.side.count, .round.count, .part.count]' '[4, 14, 2]'
+    put "$LIST" '{"side_at":{"vertex":1},"corner_span":-1}'
+    refused 422 invalid_field
+}
+
 test_bad_places() {
     grid_session
     put "$LIST" '{"side_at":{"vertex":6}}'

@@ -96,6 +96,12 @@ test_boundary() {
         points:[[0,0,0], [1,0,0], [2,0,0], [2,1,0], [1,1,0], [0,1,0], [0,0,0]]}]}'
     get "$MESH/boundary?corner_angle=100"
     expect 200 '.loops[0].corners' '[]'
+    get "$MESH/boundary?corner_span=0.5"
+    expect 200 '.loops[0].corners' '[0,2,5,3]'
+    get "$MESH/boundary?corner_span=3"
+    expect 200 '.loops[0].corners' '[]'
+    get "$MESH/boundary?corner_span=-1"
+    invalid
     get "$MESH/boundary?corner_angle=sharp"
     invalid
 }

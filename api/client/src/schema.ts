@@ -821,8 +821,11 @@ export interface components {
             triangle_count: number;
         };
         Warning: {
+            /** @description A mesh's record may have `hairline_cracks`, `t_junctions` and `no_boundary`. */
             code: string;
             detail: string;
+            /** @description With `hairline_cracks`: the `weld` to upload with, which closes them. */
+            weld?: number;
         };
         /** @description The record of a stored mesh. */
         Mesh: {
@@ -919,7 +922,7 @@ export interface components {
             /** @description False where non-manifold edges leave dead ends. */
             closed: boolean;
             length: number;
-            /** @description The vertices where it turns by more than `corner_angle`. */
+            /** @description The vertices where it turns by more than `corner_angle`, measured over `corner_span`. */
             corners: number[];
             /** @description Each edge's `v2` is the next one's `v1`. */
             edges: components["schemas"]["Edge"][];
@@ -1073,6 +1076,8 @@ export interface components {
             side_at: components["schemas"]["Place"];
             /** @description In degrees, in world space. Default: 30. */
             corner_angle?: number;
+            /** @description As for a mesh's boundary, in world units. Default: 0. */
+            corner_span?: number;
             /** @description Run against the loop. */
             reverse?: boolean;
         };
@@ -1095,7 +1100,7 @@ export interface components {
                 [key: string]: components["schemas"]["PanelInput"];
             };
             lists?: {
-                [key: string]: components["schemas"]["SavedList"];
+                [key: string]: components["schemas"]["ListInput"];
             };
             seams?: {
                 [key: string]: components["schemas"]["SeamInput"];
@@ -2512,6 +2517,8 @@ export interface operations {
             query?: {
                 /** @description A turn of more than this many degrees is a corner. */
                 corner_angle?: number;
+                /** @description A turn is measured between the chords to the points this far along the loop either way, and only the sharpest within a span is a corner. With 0, it is measured between neighbouring edges. */
+                corner_span?: number;
             };
             header?: {
                 /** @description The `ETag` of a copy that the client holds. */

@@ -13,8 +13,6 @@
 
 #include <float.h>
 
-static const double MAX_GAP_PER_DIAGONAL = 1e-4;
-static const double MAX_GAP_PER_EDGE = 1e-3;
 static const double MAX_GAP_PER_SHORTEST_EDGE = 0.2; /* rounding up takes it to a half at most */
 static const double SLIVER_PER_DIAGONAL = 1e-6;
 static const double MIN_WELD_PER_DIAGONAL = 1e-9;

@@ -4,6 +4,10 @@
 
 #include <selvage/mesh.h>
 
+/* The widest gap that counts as rounding, in a crack or a T-junction. */
+#define MAX_GAP_PER_DIAGONAL 1e-4
+#define MAX_GAP_PER_EDGE 1e-3
+
 sv_box sv_mesh_bounds(const sv_mesh_data *data);
 
 /* Measures, welding, topology and loops. They take a started job to the fraction 0.4. `analysis` is

@@ -7,6 +7,9 @@
 /* SV_INVALID_ARGUMENT unless `edge` is the id of a boundary edge. */
 sv_status sv_edge_id_check(const sv_mesh *mesh, uint32_t edge, sv_error *error);
 
+/* SV_INVALID_ARGUMENT for an angle out of range or a negative span. */
+sv_status sv_corner_rule_check(sv_corner_rule rule, sv_error *error);
+
 /* Whole edges that run with a loop, from the edge `offset` places into it. */
 sv_edge_list sv_edge_list_of_run(const sv_mesh *mesh, uint32_t loop, uint32_t offset,
                                  uint32_t count, bool reverse);

@@ -1,4 +1,5 @@
 /* Places on loops, and the lists that run between them. */
+#include "geometry/base/arrays.h"
 #include "geometry/base/fail.h"
 #include "geometry/lists/edge_list_internal.h"
 #include "geometry/mesh_internal.h"
@@ -233,46 +234,121 @@ sv_status sv_edge_list_between(const sv_panel *panel, sv_place from, sv_place to
     return status == SV_OK ? follow_on_best_loop(panel, known, list, error) : status;
 }
 
+/* The vertices in `vertices`, which ascend; or, when that is NULL, the turns above `angle`. */
+typedef struct corner_set {
+    const uint32_t *vertices;
+    size_t count;
+    double angle;
+} corner_set;
+
+static int compare_vertices(const void *a, const void *b) {
+    return compare_indices(*(const uint32_t *)a, *(const uint32_t *)b);
+}
+
 /* `offset` may run past the loop's last edge. */
 static bool starts_side(const sv_panel *panel, const sv_loop *loop, uint32_t offset,
-                        double corner_angle) {
+                        corner_set corners) {
     offset %= loop->edge_count;
-    return (offset == 0 && !loop->closed) ||
-           sv_boundary_is_corner(panel, loop->first_edge + offset, corner_angle);
+    if (offset == 0 && !loop->closed) {
+        return true;
+    }
+    if (corners.vertices == NULL) {
+        return sv_boundary_is_corner(panel, loop->first_edge + offset, corners.angle);
+    }
+    uint32_t vertex = vertex_at(panel->mesh, loop, offset);
+    return bsearch(&vertex, corners.vertices, corners.count, sizeof vertex, compare_vertices) !=
+           NULL;
 }
 
 /* The offset of the side that holds the edge at `offset`; 0 on a loop without corners. */
 static uint32_t start_of_side(const sv_panel *panel, const sv_loop *loop, uint32_t offset,
-                              double corner_angle) {
+                              corner_set corners) {
     for (uint32_t back = 0; back < loop->edge_count; back++) {
         uint32_t start = (offset + loop->edge_count - back) % loop->edge_count;
-        if (starts_side(panel, loop, start, corner_angle)) {
+        if (starts_side(panel, loop, start, corners)) {
             return start;
         }
     }
     return 0;
 }
 
+static sv_edge_list side_around(const sv_panel *panel, sv_spot spot, corner_set corners,
+                                bool reverse) {
+    const sv_loop *loop = &panel->mesh->analysis.loops[spot.loop];
+    /* No side starts at the end of an open run, so that takes the last. */
+    uint32_t offset = spot.offset < loop->edge_count ? spot.offset : spot.offset - 1;
+    uint32_t start = start_of_side(panel, loop, offset, corners);
+    uint32_t count = 1;
+    while (count < loop->edge_count && !starts_side(panel, loop, start + count, corners)) {
+        count++;
+    }
+    return sv_edge_list_of_run(panel->mesh, spot.loop, start, count, reverse);
+}
+
 sv_status sv_edge_list_side(const sv_panel *panel, sv_place place, double corner_angle,
                             bool reverse, sv_edge_list *list, sv_error *error) {
-    if (!(corner_angle >= 0 && corner_angle <= 180)) {
-        return SV_FAIL(error, SV_INVALID_ARGUMENT,
-                       "the corner angle is %g; it must be from 0 to 180 degrees", corner_angle);
+    sv_spot spot;
+    sv_status status = sv_corner_rule_check((sv_corner_rule){.angle = corner_angle}, error);
+    if (status == SV_OK) {
+        status = place_locate(panel->mesh, place, &spot, error);
+    }
+    if (status == SV_OK) {
+        *list = side_around(panel, spot, (corner_set){.angle = corner_angle}, reverse);
+    }
+    return status;
+}
+
+sv_status sv_edge_list_side_by_rule(const sv_panel *panel, sv_place place, sv_corner_rule rule,
+                                    bool reverse, sv_edge_list *list, sv_error *error) {
+    if (rule.span == 0) {
+        return sv_edge_list_side(panel, place, rule.angle, reverse, list, error);
     }
     sv_spot spot;
     sv_status status = place_locate(panel->mesh, place, &spot, error);
     if (status != SV_OK) {
         return status;
     }
-    const sv_loop *loop = &panel->mesh->analysis.loops[spot.loop];
-    /* No side starts at the end of an open run, so that takes the last. */
-    uint32_t offset = spot.offset < loop->edge_count ? spot.offset : spot.offset - 1;
-    uint32_t start = start_of_side(panel, loop, offset, corner_angle);
-    uint32_t count = 1;
-    while (count < loop->edge_count && !starts_side(panel, loop, start + count, corner_angle)) {
-        count++;
+    uint32_t *corners = array_of_none(panel->mesh->analysis.loops[spot.loop].edge_count);
+    if (corners == NULL) {
+        return sv_fail_out_of_memory(error);
     }
-    *list = sv_edge_list_of_run(panel->mesh, spot.loop, start, count, reverse);
+    uint32_t count;
+    status = sv_boundary_corners(panel, spot.loop, rule, corners, &count, error);
+    if (status == SV_OK) {
+        status =
+            sv_edge_list_side_by_corners(panel->mesh, place, corners, count, reverse, list, error);
+    }
+    free(corners);
+    return status;
+}
+
+sv_status sv_edge_list_side_by_corners(const sv_mesh *mesh, sv_place place, const uint32_t *corners,
+                                       size_t corner_count, bool reverse, sv_edge_list *list,
+                                       sv_error *error) {
+    for (size_t i = 0; i < corner_count; i++) {
+        if (corners[i] >= mesh->data.vertex_count) {
+            return SV_FAIL(error, SV_INVALID_ARGUMENT,
+                           "a corner is vertex %u, but the mesh has %u vertices", corners[i],
+                           mesh->data.vertex_count);
+        }
+    }
+    sv_spot spot;
+    sv_status status = place_locate(mesh, place, &spot, error);
+    if (status != SV_OK) {
+        return status;
+    }
+    uint32_t *groups = array_of_zeros(corner_count + 1, sizeof *groups);
+    if (groups == NULL) {
+        return sv_fail_out_of_memory(error);
+    }
+    for (size_t i = 0; i < corner_count; i++) {
+        groups[i] = sv_group_of(&mesh->analysis, corners[i]);
+    }
+    qsort(groups, corner_count, sizeof *groups, compare_vertices);
+    sv_panel panel = {mesh, sv_transform_identity()};
+    *list =
+        side_around(&panel, spot, (corner_set){.vertices = groups, .count = corner_count}, reverse);
+    free(groups);
     return SV_OK;
 }
 

@@ -3,6 +3,7 @@
 #ifndef SELVAGE_EDGE_LIST_H
 #define SELVAGE_EDGE_LIST_H
 
+#include <selvage/boundary.h>
 #include <selvage/mesh.h>
 
 /* A zeroed list is empty, which only sv_edge_list_gather accepts. */
@@ -92,6 +93,18 @@ SV_API sv_status sv_edge_list_between(const sv_panel *panel, sv_place from, sv_p
  * turns the same side round. */
 SV_API sv_status sv_edge_list_side(const sv_panel *panel, sv_place place, double corner_angle,
                                    bool reverse, sv_edge_list *list, sv_error *error);
+
+/* As sv_edge_list_side, with the corners that sv_boundary_corners finds. */
+SV_API sv_status sv_edge_list_side_by_rule(const sv_panel *panel, sv_place place,
+                                           sv_corner_rule rule, bool reverse, sv_edge_list *list,
+                                           sv_error *error);
+
+/* As sv_edge_list_side, with the given vertices as corners. They may come in any order, and be any
+ * member of a welded group. Those that are not on the place's loop are ignored; one that is out of
+ * range is SV_INVALID_ARGUMENT. */
+SV_API sv_status sv_edge_list_side_by_corners(const sv_mesh *mesh, sv_place place,
+                                              const uint32_t *corners, size_t corner_count,
+                                              bool reverse, sv_edge_list *list, sv_error *error);
 
 /* The whole loop, starting at a place; an open run goes from end to end. */
 SV_API sv_status sv_edge_list_whole_loop(const sv_mesh *mesh, sv_place start, bool reverse,

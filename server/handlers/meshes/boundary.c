@@ -6,8 +6,11 @@
 
 #include <selvage/boundary.h>
 
+#include <math.h>
+
 /* Returns the loop's length. */
-static double write_loop(buffer *out, const sv_panel *panel, uint32_t index, double corner_angle) {
+static double write_loop(buffer *out, const sv_panel *panel, uint32_t index,
+                         const uint32_t *corners, uint32_t corner_count) {
     const sv_mesh_analysis *analysis = sv_mesh_get_analysis(panel->mesh);
     const sv_vec3 *vertices = sv_mesh_get_data(panel->mesh)->vertices;
     sv_loop loop = analysis->loops[index];
@@ -18,10 +21,8 @@ static double write_loop(buffer *out, const sv_panel *panel, uint32_t index, dou
     json_write_bool(out, "closed", loop.closed);
     json_write_number(out, "length", length);
     json_begin_array(out, "corners");
-    for (uint32_t id = loop.first_edge; id < end; id++) {
-        if (sv_boundary_is_corner(panel, id, corner_angle)) {
-            json_write_integer(out, NULL, analysis->edges[id].v1);
-        }
+    for (uint32_t i = 0; i < corner_count; i++) {
+        json_write_integer(out, NULL, corners[i]);
     }
     json_end_array(out);
     json_begin_array(out, "edges");
@@ -40,12 +41,19 @@ static double write_loop(buffer *out, const sv_panel *panel, uint32_t index, dou
 }
 
 bool handle_boundary(call *call) {
-    double corner_angle = query_number_or(call, "corner_angle", 0, 180, SV_DEFAULT_CORNER_ANGLE);
+    sv_corner_rule rule;
+    rule.angle = query_number_or(call, "corner_angle", 0, 180, SV_DEFAULT_CORNER_ANGLE);
+    rule.span = query_number_or(call, "corner_span", 0, INFINITY, 0);
     if (!call_ok(call) || caching_answered_for_mesh(call)) {
         return call_ok(call);
     }
     const cached_mesh *mesh = call_borrow_mesh(call, call->id);
     if (mesh == NULL || !call_expect_work(call, mesh->record.topology.boundary_edges)) {
+        return false;
+    }
+    size_t room = (size_t)mesh->record.topology.boundary_edges + 1;
+    uint32_t *corners = call_allocate(call, room, sizeof *corners);
+    if (corners == NULL) {
         return false;
     }
     sv_panel panel = {mesh->geometry, sv_transform_identity()};
@@ -54,7 +62,12 @@ bool handle_boundary(call *call) {
     json_write_integer(call->out, "edge_count", mesh->record.topology.boundary_edges);
     json_begin_array(call->out, "loops");
     for (uint32_t loop = 0; loop < mesh->record.topology.boundary_loops; loop++) {
-        length += write_loop(call->out, &panel, loop, corner_angle);
+        uint32_t count;
+        /* The rule has been checked, so only memory can be lacking. */
+        if (sv_boundary_corners(&panel, loop, rule, corners, &count, NULL) != SV_OK) {
+            return fail_out_of_memory(call->fault);
+        }
+        length += write_loop(call->out, &panel, loop, corners, count);
     }
     json_end_array(call->out);
     json_write_number(call->out, "length", length);

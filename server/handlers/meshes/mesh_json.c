@@ -54,13 +54,37 @@ static void write_parts(buffer *out, const mesh_record *record) {
     json_end_array(out);
 }
 
+static void write_crack_warning(buffer *out, double weld) {
+    char detail[200];
+    snprintf(detail, sizeof detail,
+             "some boundary vertices nearly coincide, so the boundary runs along cracks; "
+             "upload the file with weld=%.15g to close them",
+             weld);
+    json_begin_object(out, NULL);
+    json_write_string(out, "code", "hairline_cracks");
+    json_write_string(out, "detail", detail);
+    json_write_number(out, "weld", weld);
+    json_end_object(out);
+}
+
 static void write_record_warnings(buffer *out, const mesh_record *record) {
     json_begin_array(out, "warnings");
     if (record->crack_weld > 0) {
-        write_warning(out, "hairline_cracks",
-                      "some boundary vertices nearly coincide, so the boundary runs along cracks; "
-                      "upload the file with weld=%.15g to close them",
-                      record->crack_weld);
+        write_crack_warning(out, record->crack_weld);
+    }
+    if (record->t_junctions > 0) {
+        write_warning(out, "t_junctions",
+                      "%u boundary %s on other boundary edges, so the boundary runs through the "
+                      "surface there; split those edges at the vertices and export again, or "
+                      "upload with weld=none if these are separate pieces",
+                      record->t_junctions,
+                      record->t_junctions == 1 ? "vertex lies" : "vertices lie");
+    }
+    if (record->topology.boundary_edges == 0) {
+        write_warning(out, "no_boundary",
+                      "the mesh is closed, so it has no border to sew; if it is cloth with a "
+                      "thickness, export it as a thin, single-sided surface, and if its pieces "
+                      "are joined, export them unwelded and upload with weld=none");
     }
     json_end_array(out);
 }

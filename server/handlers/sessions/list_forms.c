@@ -4,6 +4,8 @@
 
 #include <selvage/boundary.h>
 
+#include <math.h>
+
 uint32_t read_edge_id(const json_value *value, const sv_mesh *mesh) {
     uint32_t id = json_index(value);
     uint32_t count = sv_mesh_get_analysis(mesh)->topology.boundary_edges;
@@ -104,10 +106,15 @@ static bool read_side(call *call, const json_value *value, const sv_panel *panel
     json_value at = json_member(value, "side_at");
     sv_place place = read_place(call, &at, panel);
     bool reverse = json_bool_or(JSON_AT(value, "reverse"), false);
-    double angle = json_number_or(JSON_AT(value, "corner_angle"), 0, 180, SV_DEFAULT_CORNER_ANGLE);
+    sv_corner_rule rule;
+    rule.angle = json_number_or(JSON_AT(value, "corner_angle"), 0, 180, SV_DEFAULT_CORNER_ANGLE);
+    rule.span = json_number_or(JSON_AT(value, "corner_span"), 0, INFINITY, 0);
+    if (!call_ok(call)) {
+        return false;
+    }
     sv_error error;
-    return call_ok(call) &&
-           json_accept(&at, sv_edge_list_side(panel, place, angle, reverse, run, &error), &error);
+    sv_status status = sv_edge_list_side_by_rule(panel, place, rule, reverse, run, &error);
+    return json_accept(&at, status, &error);
 }
 
 static bool read_whole_loop(call *call, const json_value *value, const sv_panel *panel,
@@ -139,7 +146,8 @@ list_form choose_list_form(const json_value *value) {
         return read_between;
     }
     if (json_has(value, "side_at")) {
-        json_expect_object(value, KEYWORDS("panel", "side_at", "reverse", "corner_angle"));
+        json_expect_object(value,
+                           KEYWORDS("panel", "side_at", "reverse", "corner_angle", "corner_span"));
         return read_side;
     }
     if (json_has(value, "loop_from")) {
@@ -148,7 +156,7 @@ list_form choose_list_form(const json_value *value) {
     }
     json_expect_object(value,
                        KEYWORDS("panel", "edges", "from", "to", "via", "side_at", "loop_from",
-                                "reverse", "corner_angle", "first_edge", "count"));
+                                "reverse", "corner_angle", "corner_span", "first_edge", "count"));
     json_refuse(value, "must describe a list: by edges, from and to, side_at, loop_from, or "
                        "first_edge and count");
     return read_saved;

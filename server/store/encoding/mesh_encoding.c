@@ -48,6 +48,7 @@ void mesh_record_encode(const mesh_record *record, buffer *row) {
         row_put_u32(row, record->parts[i].first_triangle);
         row_put_u32(row, record->parts[i].triangle_count);
     }
+    row_put_u32(row, record->t_junctions);
 }
 
 void mesh_record_decode(row_reader *reader, mesh_record *record) {
@@ -68,6 +69,7 @@ void mesh_record_decode(row_reader *reader, mesh_record *record) {
         record->parts[i].first_triangle = row_get_u32(reader);
         record->parts[i].triangle_count = row_get_u32(reader);
     }
+    record->t_junctions = reader->version >= 2 ? row_get_u32(reader) : 0;
 }
 
 void mesh_record_free_parts(mesh_record *record) {

@@ -8,7 +8,7 @@
 
 /* The version of the rows that are written. Rows of every earlier version are still read: a
  * decoder asks `reader->version` which fields to expect. See docs/upgrading.md. */
-#define ROW_VERSION 1
+#define ROW_VERSION 2
 
 /* Starts a row in `row`, in place of what it held. */
 void row_begin(buffer *row);

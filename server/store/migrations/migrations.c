@@ -11,7 +11,8 @@
 #define MIGRATION_FILES(ROW) \
     ROW(0001_initial) \
     ROW(0002_session_stamps) \
-    ROW(0003_temporary_meshes)
+    ROW(0003_temporary_meshes) \
+    ROW(0004_t_junctions)
 /* clang-format on */
 
 #define EMBED_MIGRATION(name) EMBED_FILE(sql_##name, "server/store/migrations/" #name ".sql")

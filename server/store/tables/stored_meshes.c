@@ -109,6 +109,7 @@ sv_mesh *stored_mesh_load(store *store, task *task, const char *id, mesh_record 
         return NULL;
     }
     *record = mesh_record_of(id, row.record.format, geometry);
+    record->t_junctions = row.record.t_junctions;
     memcpy(key, row.key, sizeof row.key);
     return geometry;
 }
@@ -294,6 +295,7 @@ bool stored_mesh_collect(store *store, task *task, const char *id, bool *deleted
 typedef struct new_mesh {
     const char *id;
     sql_value record;
+    uint32_t t_junctions;
     uint64_t bytes;
     uint64_t quota;
     mesh_claim *claim;
@@ -332,6 +334,7 @@ static bool check_room(store *store, task *task, new_mesh *mesh) {
 typedef struct damaged_copy {
     removed_mesh mesh;
     sql_value new_record;
+    uint32_t t_junctions; /* of the new record; an older row has no count to compare */
     bool was_read_differently;
 } damaged_copy;
 
@@ -347,6 +350,7 @@ static bool note_damaged_copy(void *context, const sql_value *columns, fault *fa
     } else if (!reader.damaged) {
         buffer row = {0};
         sql_value stored;
+        record.t_junctions = copy->t_junctions;
         row_begin(&row);
         mesh_record_encode(&record, &row);
         succeeded = row_seal(&row, &stored, fault);
@@ -361,7 +365,7 @@ static bool note_damaged_copy(void *context, const sql_value *columns, fault *fa
 /* Lists refer to edge ids, so a copy that another reader made is not replaced under a session.
  * If the copy is gone, no row is locked, and one that another upload adds must not be replaced. */
 static bool release_damaged_copy(transaction *transaction, task *task, new_mesh *mesh) {
-    damaged_copy copy = {.new_record = mesh->record};
+    damaged_copy copy = {.new_record = mesh->record, .t_junctions = mesh->t_junctions};
     statement lock = {
         .sql = "UPDATE meshes SET bytes = bytes WHERE tenant = $1 AND id = $2"
                " RETURNING geometry, bytes, record",
@@ -454,6 +458,7 @@ bool stored_mesh_add(store *store, task *task, const mesh_record *record, const 
     new_mesh mesh = {
         .id = record->id,
         .bytes = row.size + geometry_stored_bytes(geometry),
+        .t_junctions = record->t_junctions,
         .quota = quota,
         .claim = claim,
         .is_repair = is_repair,

@@ -33,9 +33,8 @@ function panelName(file: File, taken: Set<string>): string {
   return taken.has(name) ? numberedName(name, taken, 2) : name;
 }
 
-/** The weld that a `hairline_cracks` warning names. */
-function weldOffer(file: File, panel: string, detail: string): Offer | undefined {
-  const weld = Number(/weld=(\S+)/.exec(detail)?.[1]);
+/** Offers the weld that a `hairline_cracks` warning names. */
+function weldOffer(file: File, panel: string, weld: number): Offer {
   const act = (): void =>
     change(async (step) => {
       const { id } = await upload(file, file.name, weld);
@@ -44,18 +43,16 @@ function weldOffer(file: File, panel: string, detail: string): Offer | undefined
         await session().putPanel(panel, { mesh: id, transform }, step);
       }
     });
-  return weld > 0 ? { text: "Close the cracks", act } : undefined;
+  return { text: "Close the cracks", act };
 }
 
 function remarkOn(file: File, panel: string, mesh: Mesh, scale: number): void {
-  for (const { code, detail } of mesh.warnings) {
-    const offer = code === "hairline_cracks" ? weldOffer(file, panel, detail) : undefined;
+  for (const { detail, weld } of mesh.warnings) {
+    const offer = weld ? weldOffer(file, panel, weld) : undefined;
     notify("caution", `${file.name}: ${detail}`, offer);
   }
   const isCracked = mesh.warnings.some(({ code }) => code === "hairline_cracks");
-  if (mesh.topology.boundary_edges === 0) {
-    notify("info", `${file.name} is a closed surface, with no border to sew.`);
-  } else if (mesh.topology.components > 1 && !isCracked) {
+  if (mesh.topology.boundary_edges > 0 && mesh.topology.components > 1 && !isCracked) {
     const pieces = `${file.name} has ${count(mesh.topology.components, "piece")}`;
     notify("info", `${pieces}. You can sew them, but they move as one panel.`);
   }

@@ -1,0 +1,1 @@
+-- Rows now have version 2, which adds the number of T-junctions to a mesh's record.
