@@ -3,6 +3,7 @@
 #include "formats/gltf/gltf_mesh.h"
 
 #include "formats/gltf/gltf_deform.h"
+#include "formats/read/invalid_vertices.h"
 
 #include <inttypes.h>
 #include <stdio.h>
@@ -165,16 +166,12 @@ sv_gltf_mesh *sv_gltf_mesh_of(sv_gltf *gltf, sv_gltf_item *item) {
 
 /* Adding one instance. */
 
-static void add_position(sv_gltf *gltf, const sv_gltf_accessor *positions, uint32_t i,
-                         sv_vec3 position, sv_builder *builder) {
-    if (vec3_is_finite(position)) {
-        gltf->status = sv_builder_add_vertex(builder, position);
-    } else {
-        sv_gltf_fail(gltf, positions->json,
-                     "position %" PRIu32 " of an accessor is not finite where its node puts "
-                     "it; repair the mesh and export it again",
-                     i);
+static void add_position(sv_gltf *gltf, const sv_gltf_accessor *positions, sv_vec3 position,
+                         sv_builder *builder) {
+    if (!vec3_is_finite(position)) {
+        position = sv_invalid_vertex_in_text(gltf->source, positions->json.start);
     }
+    gltf->status = sv_builder_add_vertex(builder, position);
 }
 
 /* Returns whether the primitive is mirrored. Under a skin, most of its vertices decide, so that its
@@ -200,8 +197,8 @@ static bool add_positions(sv_gltf *gltf, const sv_gltf_primitive *primitive,
             mirrored_count += sv_gltf_mirrors(&transform);
         }
         if (gltf_ok(gltf)) {
-            add_position(gltf, positions, i,
-                         gltf_place(&transform, (sv_vec3){xyz[0], xyz[1], xyz[2]}), builder);
+            add_position(gltf, positions, gltf_place(&transform, (sv_vec3){xyz[0], xyz[1], xyz[2]}),
+                         builder);
         }
     }
     sv_gltf_morph_close(&cursor);

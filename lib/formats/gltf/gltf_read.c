@@ -2,6 +2,7 @@
 #include "formats/codec/codec.h"
 
 #include "formats/gltf/gltf_mesh.h"
+#include "formats/read/invalid_vertices.h"
 #include "formats/text/json_scan.h"
 #include "geometry/base/fail.h"
 
@@ -70,7 +71,8 @@ static sv_status read_document(sv_source *source, sv_span binary, sv_builder *bu
     sv_gltf gltf = sv_gltf_open(source, binary, builder->limits.max_triangles);
     sv_gltf_add_scene(&gltf, builder);
     sv_gltf_close(&gltf);
-    return gltf.status;
+    /* Here, since the text of a GLB is only its JSON chunk. */
+    return gltf.status == SV_OK ? sv_resolve_invalid_vertices(source, &builder->data) : gltf.status;
 }
 
 static sv_status fail_at_offset(const sv_source *source, size_t offset, const char *message) {

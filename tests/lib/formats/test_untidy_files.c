@@ -78,6 +78,23 @@ START_TEST(only_a_used_three_js_vertex_must_be_finite) {
 }
 END_TEST
 
+/* Four positions, the second with a NaN, and then the indices 0 2 3 at byte 48 and 1 2 3 at 52. */
+#define GLTF(index_offset)                                                                         \
+    "{\"asset\":{\"version\":\"2.0\"},\"nodes\":[{\"mesh\":0}],"                                   \
+    "\"meshes\":[{\"primitives\":[{\"attributes\":{\"POSITION\":0},\"indices\":1}]}],"             \
+    "\"buffers\":[{\"byteLength\":56,\"uri\":\"data:;base64,"                                      \
+    "AACAPwAAAAAAAAAAAADgQAAAwH8AAOBAAACAQAAAAAAAAAAAAAAAAAAAQEAAAAAAAAIDAAECAwA=\"}],"            \
+    "\"bufferViews\":[{\"buffer\":0,\"byteLength\":56}],\"accessors\":[\n"                         \
+    "{\"bufferView\":0,\"componentType\":5126,\"count\":4,\"type\":\"VEC3\"},\n"                   \
+    "{\"bufferView\":0,\"componentType\":5121,\"count\":3,\"type\":\"SCALAR\","                    \
+    "\"byteOffset\":" index_offset "}]}"
+
+START_TEST(only_a_used_gltf_vertex_must_be_finite) {
+    must_read_as(GLTF("48"), WITH_ORIGIN);
+    must_name_vertex(GLTF("52"), 2);
+}
+END_TEST
+
 START_TEST(only_a_used_binary_vertex_must_be_finite) {
     static const char header[] = PLY_HEADER("binary_little_endian", "4");
     char file[sizeof header - 1 + 48 + 4] = {0};
@@ -180,6 +197,7 @@ void add_tests(TCase *tests) {
     ADD_TABLE_TEST(tests, only_a_used_vertex_must_be_finite, NON_FINITE);
     ADD_TABLE_TEST(tests, only_a_used_json_vertex_must_be_finite, JSON_NON_FINITE);
     tcase_add_test(tests, only_a_used_three_js_vertex_must_be_finite);
+    tcase_add_test(tests, only_a_used_gltf_vertex_must_be_finite);
     tcase_add_test(tests, only_a_used_binary_vertex_must_be_finite);
     tcase_add_test(tests, obj_vertices_are_all_flat_or_none);
     ADD_TABLE_TEST(tests, decimal_commas_are_read_where_they_have_one_reading, COMMAS);
