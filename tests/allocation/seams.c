@@ -69,6 +69,23 @@ START_TEST(stitching_welding_and_bridging) {
 }
 END_TEST
 
+/* Both sides jump to their second lists: at one stitch, or else at two. The first strip has
+ * 16 triangles, so their array grows for the fan. */
+START_TEST(bridging_sides_of_two_lists) {
+    for (int i = 0; i < 4; i++) {
+        table_add_grid(&table, 4, 1, (sv_vec2){1, 1}, 2 * i);
+    }
+    sv_seam_side a = table_side(&table, 0, 5, 9);
+    table_extend(&table, &a, 1, 5, 9);
+    sv_seam_side b = table_side(&table, 2, 4, 0);
+    table_extend(&table, &b, 3, _i == 0 ? 4 : 3, 0);
+    table_add_seam(&table, a, b);
+    sweep(sew, &(sv_sew_options){SV_SEW_BRIDGE, true, SV_MAX_TRIANGLES});
+    table_clear(&table);
+}
+END_TEST
+
 void add_seam_sweeps(TCase *tests) {
+    tcase_add_loop_test(tests, bridging_sides_of_two_lists, 0, 2);
     ADD_TABLE_TEST(tests, stitching_welding_and_bridging, GARMENTS);
 }

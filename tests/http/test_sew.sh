@@ -49,6 +49,37 @@ test_bridge() {
     expect 200 '.hit | [.front_face, .uv]' '[true, [0,0]]'
 }
 
+test_the_answer_has_its_seams_warnings() {
+    local details wanted='[["length_mismatch", "side"], ["twisted", "side"]]'
+    start_daemon
+    seamed_panels
+    sew
+    expect_sewn .warnings '[]'
+    put_list fine '{"panel":"left","edges":[4,5]}'
+    put "$SEAM" '{"a":"fine","b":"coarse"}'
+    details=$(field '[.warnings[].detail]')
+    sew
+    expect 201 '[.warnings[] | [.code, .seam]]' "$wanted"
+    sew
+    expect 200 '[.warnings[] | [.code, .seam]]' "$wanted"
+    expect 200 '[.warnings[].detail]' "$details"
+    sew '{"seams":[]}'
+    expect_sewn .warnings '[]'
+}
+
+# The seam joins two edges that lie on one line, so a strip has no area and a weld folds the panel.
+test_flat_triangles_are_reported() {
+    upload '{"vertices":[0,0,0, 1,0,0, 2,0,0, 1,1,0], "triangles":[0,1,3, 1,2,3]}'
+    new_session
+    put_list one '{"edges":[0]}'
+    put_list other '{"edges":[1]}'
+    put "$SESSION/seams/main" '{"a":"one","b":"other","flip":true}'
+    sew '{"method":"bridge"}'
+    expect_sewn '[.warnings[] | [.code, .seam]]' '[["flat_triangles", "main"]]'
+    sew
+    expect_sewn '[.warnings[] | [.code, .seam]]' '[["flat_triangles", null]]'
+}
+
 test_only_the_named_seams_are_sewn() {
     seamed_panels
     put_list far_left '{"panel":"left","edges":[11,12,13]}'

@@ -152,6 +152,23 @@ static void measure_openings(const edge_use *rim, size_t count, uint32_t vertex_
     free(lengths);
 }
 
+static uint32_t count_components(const sv_mesh_data *data) {
+    uint32_t *parents = must_allocate(data->vertex_count, sizeof *parents);
+    for (uint32_t v = 0; v < data->vertex_count; v++) {
+        parents[v] = v;
+    }
+    for (uint32_t t = 0; t < data->triangle_count; t++) {
+        join_roots(parents, data->triangles[t].v[0], data->triangles[t].v[1]);
+        join_roots(parents, data->triangles[t].v[0], data->triangles[t].v[2]);
+    }
+    uint32_t count = 0;
+    for (uint32_t v = 0; v < data->vertex_count; v++) {
+        count += parents[v] == v;
+    }
+    free(parents);
+    return count;
+}
+
 static bool is_same_edge(const edge_use *a, const edge_use *b) {
     return a->vertices[0] == b->vertices[0] && a->vertices[1] == b->vertices[1];
 }
@@ -174,6 +191,7 @@ sewn_measures measure_sewn(const sv_sewn *sewn) {
         }
     }
     measure_openings(uses, rim_count, sewn->data.vertex_count, &measures);
+    measures.components = count_components(&sewn->data);
     free(uses);
     return measures;
 }

@@ -48,6 +48,7 @@ sv_status table_sew(sewing_table *table, sv_sew_method method, sv_sewn *sewn);
 
 typedef struct sewn_measures {
     int euler;
+    uint32_t components; /* joined by vertices */
     uint32_t inconsistent_edges;
     uint32_t crowded_edges; /* with three triangles or more */
     uint32_t opening_count;

@@ -1385,7 +1385,16 @@ export interface components {
             /** @description For each new triangle, the lengths of edges 01, 12 and 20 before merging. */
             rest_lengths: number[][];
         };
+        SewWarning: {
+            /** @enum {string} */
+            code: "length_mismatch" | "twisted" | "flat_triangles";
+            detail: string;
+            /** @description Null for `flat_triangles` in a panel, which `detail` names. */
+            seam: components["schemas"]["Name"] | null;
+        };
         SewResult: {
+            /** @description Those of the seams that were sewn, and then `flat_triangles` for each part that has triangles of no area. */
+            warnings: components["schemas"]["SewWarning"][];
             mesh: components["schemas"]["Mesh"];
             /** @description Null unless asked for. */
             maps: components["schemas"]["SewMaps"] | null;
@@ -1745,6 +1754,7 @@ export type SeamWarning = components['schemas']['SeamWarning'];
 export type Seam = components['schemas']['Seam'];
 export type SewRequest = components['schemas']['SewRequest'];
 export type SewMaps = components['schemas']['SewMaps'];
+export type SewWarning = components['schemas']['SewWarning'];
 export type SewResult = components['schemas']['SewResult'];
 export type ProblemCode = components['schemas']['ProblemCode'];
 export type Problem = components['schemas']['Problem'];

@@ -2,6 +2,8 @@
 #ifndef SELVAGE_SEAM_PATH_H
 #define SELVAGE_SEAM_PATH_H
 
+#include "geometry/base/growing_array.h"
+
 #include <selvage/seam.h>
 
 typedef struct sv_path_node {
@@ -43,6 +45,16 @@ sv_status sv_paths_check_edges(const sv_path paths[2], const sv_seam *seam, sv_e
 /* Fills the stitches of `stitching`. Free it even after a failure. */
 sv_status sv_paths_stitch(const sv_path paths[2], size_t max_stitches, sv_job *job,
                           sv_stitching *stitching, sv_error *error);
+
+/* A node of each path. */
+typedef struct sv_path_stop {
+    size_t nodes[2];
+} sv_path_stop;
+
+/* Gives each jump between lists a node opposite, where its stitches end. Appends to `stops` the
+ * sv_path_stop before and the one after each jump, in order, and then the paths' ends. Afterwards
+ * `from_t` and `to_t` take no account of the new nodes. */
+sv_status sv_paths_align_jumps(sv_path paths[2], sv_job *job, sv_array *stops, sv_error *error);
 
 static inline const char *sv_seam_name(const sv_seam *seam) {
     return seam->name != NULL ? seam->name : "seam";

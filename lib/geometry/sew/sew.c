@@ -1,8 +1,12 @@
 /* The steps of sewing, in order. */
 #include "geometry/base/arrays.h"
+#include "geometry/base/vector.h"
 #include "geometry/mesh_internal.h"
 #include "geometry/sew/cloth.h"
 #include "geometry/sew/seam_path.h"
+
+/* A share of the longest edge, which allows for coordinates that were saved as floats. */
+static const double FLAT_HEIGHT = 1e-6;
 
 sv_sew_options sv_sew_default_options(void) {
     return (sv_sew_options){.method = SV_SEW_WELD, .max_triangles = SV_MAX_TRIANGLES};
@@ -74,6 +78,24 @@ sv_status sv_sew_with_job(const sv_garment *garment, const sv_sew_options *optio
 sv_status sv_sew(const sv_garment *garment, const sv_sew_options *options, sv_sewn *sewn,
                  sv_error *error) {
     return sv_sew_with_job(garment, options, NULL, sewn, error);
+}
+
+static bool is_flat(const sv_vec3 *vertices, const uint32_t v[3]) {
+    sv_vec3 first = vec3_sub(vertices[v[1]], vertices[v[0]]);
+    sv_vec3 second = vec3_sub(vertices[v[2]], vertices[v[0]]);
+    double longest =
+        fmax(fmax(vec3_length(first), vec3_length(second)), vec3_length(vec3_sub(second, first)));
+    return longest == 0 || vec3_length(vec3_cross(vec3_divide(first, longest),
+                                                  vec3_divide(second, longest))) <= FLAT_HEIGHT;
+}
+
+uint32_t sv_sewn_count_flat_triangles(const sv_sewn *sewn, uint32_t part) {
+    const sv_mesh_data *data = &sewn->data;
+    uint32_t count = 0;
+    for (uint32_t i = 0; part < data->part_count && i < data->parts[part].triangle_count; i++) {
+        count += is_flat(data->vertices, data->triangles[data->parts[part].first_triangle + i].v);
+    }
+    return count;
 }
 
 void sv_sewn_free(sv_sewn *sewn) {

@@ -113,6 +113,97 @@ sv_status sv_paths_stitch(const sv_path paths[2], size_t max_stitches, sv_job *j
     return work.status == SV_OK ? SV_OK : job_fail(job, error);
 }
 
+/* Aligning the jumps between lists, for a bridge. It walks the stations as stitching does. */
+
+typedef struct aligner {
+    sv_array nodes[2]; /* of sv_path_node: the paths with their new nodes */
+    sv_array *stops;
+} aligner;
+
+static bool has_jump(station at) {
+    for (size_t i = at.first + 1; i <= at.last; i++) {
+        if (at.path->nodes[i].edge == SV_NONE) {
+            return true;
+        }
+    }
+    return false;
+}
+
+static bool copy_nodes(sv_array *copies, const sv_path_node *nodes, size_t count) {
+    for (size_t i = 0; i < count; i++) {
+        if (!array_push(copies, &nodes[i], sizeof *nodes)) {
+            return false;
+        }
+    }
+    return true;
+}
+
+/* Appends nodes that face each other, between two stops if they hold a jump. */
+static bool add_facing(aligner *work, const sv_path_node *nodes[2], const size_t counts[2],
+                       bool jumps) {
+    sv_path_stop around[2];
+    bool ok = true;
+    for (int side = 0; ok && side < 2; side++) {
+        around[0].nodes[side] = work->nodes[side].count;
+        ok = copy_nodes(&work->nodes[side], nodes[side], counts[side]);
+        around[1].nodes[side] = work->nodes[side].count - 1;
+    }
+    for (int i = 0; ok && jumps && i < 2; i++) {
+        ok = array_push(work->stops, &around[i], sizeof *around);
+    }
+    return ok;
+}
+
+static bool align_together(aligner *work, const station at[2]) {
+    const sv_path_node *nodes[2];
+    size_t counts[2];
+    for (int side = 0; side < 2; side++) {
+        nodes[side] = &at[side].path->nodes[at[side].first];
+        counts[side] = at[side].last - at[side].first + 1;
+    }
+    return add_facing(work, nodes, counts, has_jump(at[0]) || has_jump(at[1]));
+}
+
+/* For the station of side `own`, which faces the edge that leads to the other side's. */
+static bool align_across(aligner *work, const station at[2], int own) {
+    station ahead = at[1 - own];
+    sv_path_node across = ahead.path->nodes[ahead.first];
+    across.anchor =
+        sv_path_anchor_before(ahead.path, ahead.first, s_at(at[own].path, at[own].first));
+    bool jumps = has_jump(at[own]);
+    const sv_path_node *nodes[2];
+    size_t counts[2];
+    nodes[own] = &at[own].path->nodes[at[own].first];
+    counts[own] = at[own].last - at[own].first + 1;
+    nodes[1 - own] = &across;
+    counts[1 - own] = jumps ? 1 : 0;
+    return add_facing(work, nodes, counts, jumps);
+}
+
+sv_status sv_paths_align_jumps(sv_path paths[2], sv_job *job, sv_array *stops, sv_error *error) {
+    aligner work = {.stops = stops};
+    station at[2] = {station_at(&paths[0], 0), station_at(&paths[1], 0)};
+    bool ok = align_together(&work, at);
+    while (ok && !is_final(at[0])) {
+        at[0] = station_at(&paths[0], at[0].last + 1);
+        at[1] = station_at(&paths[1], at[1].last + 1);
+        while (ok && !share_a_stitch(at[0], at[1])) {
+            int first = s_at(&paths[0], at[0].first) < s_at(&paths[1], at[1].first) ? 0 : 1;
+            ok = align_across(&work, at, first) && job_advance(job, 1);
+            at[first] = station_at(&paths[first], at[first].last + 1);
+        }
+        ok = ok && align_together(&work, at) && job_advance(job, 1);
+    }
+    sv_path_stop end;
+    for (int side = 0; side < 2; side++) {
+        free(paths[side].nodes);
+        paths[side].nodes = work.nodes[side].items;
+        paths[side].count = work.nodes[side].count;
+        end.nodes[side] = paths[side].count - 1;
+    }
+    return ok && array_push(stops, &end, sizeof end) ? SV_OK : job_fail(job, error);
+}
+
 /* Whether a piece that starts at one station is sewn to some of a piece that ends at another. */
 static bool starts_before(station start, station end) {
     return s_at(start.path, start.first) < s_at(end.path, end.first) && !share_a_stitch(start, end);

@@ -16,7 +16,8 @@ typedef enum sv_sew_method {
     /* Splits boundary triangles at the stitches, then merges each stitch's ends at their mean.
      * The seams' order changes nothing. */
     SV_SEW_WELD,
-    /* Moves nothing, and joins each seam's sides with a strip of new triangles. */
+    /* Moves nothing, and joins each seam's sides with a strip of new triangles. Gaps where
+     * strips meet are filled, so the mesh has the openings that a weld has. */
     SV_SEW_BRIDGE,
 } sv_sew_method;
 
@@ -52,6 +53,11 @@ SV_API sv_status sv_sew(const sv_garment *garment, const sv_sew_options *options
 /* The same, with progress and cancelling. */
 SV_API sv_status sv_sew_with_job(const sv_garment *garment, const sv_sew_options *options,
                                  sv_job *job, sv_sewn *sewn, sv_error *error);
+
+/* How many triangles of a sewn mesh's part have no area: their height is at most a millionth of
+ * their longest edge. A strip has such triangles where its seam's sides touch. 0 for a part that
+ * does not exist. */
+SV_API uint32_t sv_sewn_count_flat_triangles(const sv_sewn *sewn, uint32_t part);
 
 /* Leaves `sewn` zeroed. Its data may have gone to sv_mesh_adopt before. */
 SV_API void sv_sewn_free(sv_sewn *sewn);

@@ -2,8 +2,8 @@
 
 #include "handlers/call/call_session.h"
 #include "handlers/handlers.h"
-#include "handlers/meshes/mesh_json.h"
 #include "handlers/sessions/garment.h"
+#include "handlers/sessions/seam_warnings.h"
 
 #include <selvage/seam.h>
 
@@ -108,34 +108,6 @@ static void write_stitches_and_pairs(buffer *out, const sv_garment *garment,
     json_end_array(out);
 }
 
-/* `overlapped` may be NULL. */
-static void write_warnings(buffer *out, const sv_seam *seam, const sv_stitching *stitching,
-                           const sv_seam *overlapped) {
-    json_begin_array(out, "warnings");
-    if (stitching->length_mismatch) {
-        double a = stitching->length_a;
-        double b = stitching->length_b;
-        write_warning(out, "length_mismatch",
-                      "side %s is %.1f%% longer than side %s; check the lists' ends, or raise "
-                      "length_tolerance if the ease is meant",
-                      a > b ? "a" : "b", 100 * fabs(a - b) / fmin(a, b), a > b ? "b" : "a");
-    }
-    if (stitching->twisted) {
-        write_warning(out, "twisted",
-                      "the sides run the same way round their panels, so a front would meet a "
-                      "back; flip the seam, or reverse the list that runs the wrong way");
-    }
-    if (overlapped == seam) {
-        write_warning(out, "overlap",
-                      "the seam uses a stretch of boundary twice; shorten one of its lists");
-    } else if (overlapped != NULL) {
-        write_warning(out, "overlap",
-                      "the seam \"%s\" uses a stretch of the same boundary; shorten one of them",
-                      overlapped->name);
-    }
-    json_end_array(out);
-}
-
 static uint64_t count_edges(sv_seam_side side) {
     uint64_t count = 0;
     for (uint32_t i = 0; i < side.list_count; i++) {
@@ -170,8 +142,8 @@ static bool write_stitching(call *call, const item *seam) {
     json_write_number(call->out, "length_a", stitching.length_a);
     json_write_number(call->out, "length_b", stitching.length_b);
     write_stitches_and_pairs(call->out, &garment, &stitching);
-    write_warnings(call->out, own, &stitching,
-                   overlaps[index] != SV_NONE ? &garment.seams[overlaps[index]] : NULL);
+    write_seam_warnings(call->out, own, &stitching,
+                        overlaps[index] != SV_NONE ? &garment.seams[overlaps[index]] : NULL);
     sv_stitching_free(&stitching);
     return true;
 }

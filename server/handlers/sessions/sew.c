@@ -5,6 +5,7 @@
 #include "handlers/meshes/mesh_json.h"
 #include "handlers/meshes/publish.h"
 #include "handlers/sessions/garment.h"
+#include "handlers/sessions/seam_warnings.h"
 
 static const char *const METHOD_NAMES[] = {
     [SV_SEW_WELD] = "weld", [SV_SEW_BRIDGE] = "bridge", NULL};
@@ -81,6 +82,16 @@ static void write_maps(buffer *out, const sv_garment *garment, const sv_sewn *se
     json_end_object(out);
 }
 
+static bool write_warnings(call *call, const sv_garment *garment, const sv_sewn *sewn) {
+    json_begin_array(call->out, "warnings");
+    if (!write_warnings_of_seams(call, garment)) {
+        return false;
+    }
+    write_flat_triangle_warnings(call->out, garment, sewn);
+    json_end_array(call->out);
+    return true;
+}
+
 static void write_record_member(void *out, const mesh_record *record) {
     write_record(out, "mesh", record);
 }
@@ -93,7 +104,7 @@ static bool store_and_answer(call *call, const sv_garment *garment, sv_sewn *sew
         json_write_null(call->out, "maps");
     }
     char id[MESH_ID_SIZE];
-    if (!compute_id(call, &sewn->data, id)) {
+    if (!write_warnings(call, garment, sewn) || !compute_id(call, &sewn->data, id)) {
         return false;
     }
     publication publication = publication_of_result(call, keep, write_record_member);

@@ -1,4 +1,5 @@
 #include "support/sewn.h"
+#include "support/shapes.h"
 #include "support/suite.h"
 
 #include <string.h>
@@ -79,6 +80,50 @@ START_TEST(a_side_that_runs_into_the_other_is_refused) {
 }
 END_TEST
 
+/* Four unit squares a unit apart, in two rows of two. */
+static void add_four_squares(void) {
+    for (uint32_t i = 0; i < 4; i++) {
+        sv_mesh_data data = grid_data(1, 1);
+        for (uint32_t v = 0; v < data.vertex_count; v++) {
+            data.vertices[v].x += i % 2 == 0 ? 0 : 2;
+            data.vertices[v].y += i < 2 ? 0 : 2;
+        }
+        table_add_panel(&table, data, sv_transform_identity());
+    }
+    table_join(&table, (table_span){0, 1, 2}, (table_span){1, 4, 3});
+    table_join(&table, (table_span){2, 1, 2}, (table_span){3, 4, 3});
+}
+
+START_TEST(four_seams_meet_without_a_hole) {
+    add_four_squares();
+    table_join(&table, (table_span){0, 2, 3}, (table_span){2, 1, 0});
+    table_join(&table, (table_span){1, 2, 3}, (table_span){3, 1, 0});
+    ASSERT_NEAR(bridge(1, 1).strip_area, 5, 1e-12);
+}
+END_TEST
+
+START_TEST(sides_of_two_lists_cross_other_seams_without_a_hole) {
+    add_four_squares();
+    sv_seam_side below = table_side(&table, 1, 2, 3);
+    table_extend(&table, &below, 0, 2, 3);
+    sv_seam_side above = table_side(&table, 3, 1, 0);
+    table_extend(&table, &above, 2, 1, 0);
+    table_add_seam(&table, below, above);
+    ASSERT_NEAR(bridge(1, 1).strip_area, 5, 1e-12);
+}
+END_TEST
+
+START_TEST(a_strip_is_flat_only_where_its_sides_touch) {
+    table_add_grid(&table, 1, 2, (sv_vec2){1, 1}, 0);
+    table_add_grid(&table, 1, 1, (sv_vec2){1, 1}, _i == 0 ? 1 : 1.001);
+    table_join(&table, (table_span){0, 1, 3}, (table_span){1, 4, 3});
+    bridge(1, 1);
+    ck_assert_uint_eq(sv_sewn_count_flat_triangles(&sewn, 0), 0);
+    ck_assert_uint_eq(sv_sewn_count_flat_triangles(&sewn, 2), _i == 0 ? 3 : 0);
+    ck_assert_uint_eq(sv_sewn_count_flat_triangles(&sewn, 3), 0);
+}
+END_TEST
+
 void add_tests(TCase *tests) {
     tcase_add_checked_fixture(tests, NULL, tear_down);
     tcase_add_test(tests, a_strip_fills_the_gap_and_moves_nothing);
@@ -87,5 +132,8 @@ void add_tests(TCase *tests) {
     tcase_add_test(tests, a_dart_ends_in_one_triangle);
     tcase_add_test(tests, loop_to_loop_closes);
     tcase_add_test(tests, a_rung_keeps_clear_of_a_sewn_border);
+    tcase_add_test(tests, four_seams_meet_without_a_hole);
+    tcase_add_test(tests, sides_of_two_lists_cross_other_seams_without_a_hole);
+    tcase_add_loop_test(tests, a_strip_is_flat_only_where_its_sides_touch, 0, 2);
     tcase_add_test(tests, a_side_that_runs_into_the_other_is_refused);
 }

@@ -26,6 +26,7 @@ typedef struct pattern {
     int euler;
     double area;
     bool may_twist;
+    uint32_t tips; /* of darts, at stitches where both sides go on to another list */
 } pattern;
 
 static uint32_t case_count(void) {
@@ -171,6 +172,8 @@ static void predict_seam(pattern *p, dealt_side a, dealt_side b) {
             if (fabs(on_a.x - on_b.x) < fmin(on_a.y, on_b.y) / 4 * (1 - 1e-7)) {
                 join_roots(p->parents, a.arcs[i].junctions[1], b.arcs[j].junctions[1]);
                 p->euler++;
+                p->tips += a.arcs[i].junctions[1] == b.arcs[j].junctions[1];
+                p->tips += a.arcs[i + 1].junctions[0] == b.arcs[j + 1].junctions[0];
             }
         }
     }
@@ -295,7 +298,22 @@ static void require_open_arcs_alone(const pattern *p, double rim, uint32_t seed)
     REQUIRE(fabs(rim) < 1e-9, "seed %u: %g too much is open", seed, rim);
 }
 
-START_TEST(bridging_refuses_only_a_few_twisted_garments) {
+static void require_topology_of_weld(pattern *p, const sewn_measures *got, uint32_t seed) {
+    if (p->tips >= 2) {
+        return; /* the weld may merge them, which a bridge cannot; seed 7745 is such a case */
+    }
+    sv_sewn welded;
+    REQUIRE(table_sew(&p->table, SV_SEW_WELD, &welded) == SV_OK, "seed %u: refused", seed);
+    sewn_measures wanted = measure_sewn(&welded);
+    sv_sewn_free(&welded);
+    REQUIRE(got->opening_count == wanted.opening_count && got->euler == wanted.euler &&
+                got->components == wanted.components,
+            "seed %u: openings, Euler number and components are %u, %d, %u, not %u, %d, %u", seed,
+            got->opening_count, got->euler, got->components, wanted.opening_count, wanted.euler,
+            wanted.components);
+}
+
+START_TEST(bridging_has_the_welds_topology_and_refuses_only_a_few_twists) {
     uint32_t refusals = 0;
     for (uint32_t seed = 0; seed < case_count(); seed++) {
         pattern p;
@@ -303,7 +321,9 @@ START_TEST(bridging_refuses_only_a_few_twisted_garments) {
         sv_sewn sewn;
         sv_status status = table_sew(&p.table, SV_SEW_BRIDGE, &sewn);
         if (status == SV_OK) {
-            require_open_arcs_alone(&p, measure_sound(&p, &sewn, seed).panel_rim, seed);
+            sewn_measures got = measure_sound(&p, &sewn, seed);
+            require_open_arcs_alone(&p, got.panel_rim, seed);
+            require_topology_of_weld(&p, &got, seed);
         } else {
             REQUIRE(status == SV_CANNOT_SEW && warns_of_twist(&p.table), "seed %u: %s", seed,
                     p.table.error.message);
@@ -318,5 +338,5 @@ END_TEST
 
 void add_tests(TCase *tests) {
     tcase_add_test(tests, welding_gives_what_the_arcs_predict);
-    tcase_add_test(tests, bridging_refuses_only_a_few_twisted_garments);
+    tcase_add_test(tests, bridging_has_the_welds_topology_and_refuses_only_a_few_twists);
 }

@@ -1,0 +1,129 @@
+#include "handlers/sessions/seam_warnings.h"
+
+#include "handlers/meshes/mesh_json.h"
+
+#include <math.h>
+#include <stdarg.h>
+#include <stdio.h>
+
+enum {
+    DETAIL_SIZE = 400,
+    MOST_STITCHING_WARNINGS = 2
+};
+
+typedef struct stitching_warning {
+    const char *code;
+    char detail[DETAIL_SIZE];
+} stitching_warning;
+
+/* Returns how many there are. */
+static int list_warnings(const sv_stitching *stitching,
+                         stitching_warning warnings[MOST_STITCHING_WARNINGS]) {
+    int count = 0;
+    if (stitching->length_mismatch) {
+        double a = stitching->length_a;
+        double b = stitching->length_b;
+        warnings[count].code = "length_mismatch";
+        snprintf(warnings[count++].detail, DETAIL_SIZE,
+                 "side %s is %.1f%% longer than side %s; check the lists' ends, or raise "
+                 "length_tolerance if the ease is meant",
+                 a > b ? "a" : "b", 100 * fabs(a - b) / fmin(a, b), a > b ? "b" : "a");
+    }
+    if (stitching->twisted) {
+        warnings[count++] = (stitching_warning){
+            "twisted", "the sides run the same way round their panels, so a front would meet a "
+                       "back; flip the seam, or reverse the list that runs the wrong way"};
+    }
+    return count;
+}
+
+void write_seam_warnings(buffer *out, const sv_seam *seam, const sv_stitching *stitching,
+                         const sv_seam *overlapped) {
+    json_begin_array(out, "warnings");
+    stitching_warning warnings[MOST_STITCHING_WARNINGS];
+    int count = list_warnings(stitching, warnings);
+    for (int i = 0; i < count; i++) {
+        write_warning(out, warnings[i].code, "%s", warnings[i].detail);
+    }
+    if (overlapped == seam) {
+        write_warning(out, "overlap",
+                      "the seam uses a stretch of boundary twice; shorten one of its lists");
+    } else if (overlapped != NULL) {
+        write_warning(out, "overlap",
+                      "the seam \"%s\" uses a stretch of the same boundary; shorten one of them",
+                      overlapped->name);
+    }
+    json_end_array(out);
+}
+
+void write_garment_warning(buffer *out, const char *code, const char *seam, const char *format,
+                           ...) {
+    char detail[DETAIL_SIZE];
+    va_list arguments;
+    va_start(arguments, format);
+    vsnprintf(detail, sizeof detail, format, arguments);
+    va_end(arguments);
+    json_begin_object(out, NULL);
+    json_write_string(out, "code", code);
+    json_write_string(out, "detail", detail);
+    if (seam != NULL) {
+        json_write_string(out, "seam", seam);
+    } else {
+        json_write_null(out, "seam");
+    }
+    json_end_object(out);
+}
+
+bool write_warnings_of_seams(call *call, const sv_garment *garment) {
+    for (uint32_t index = 0; index < garment->seam_count; index++) {
+        const sv_seam *seam = &garment->seams[index];
+        sv_job *job = call_job(call);
+        if (job == NULL) {
+            return false;
+        }
+        sv_stitching stitching;
+        sv_error error;
+        sv_status status = sv_seam_stitch_with_job(garment->panels, garment->panel_count, seam,
+                                                   SIZE_MAX, job, &stitching, &error);
+        if (!library_succeeded(call->fault, status, &error)) {
+            return false;
+        }
+        stitching_warning warnings[MOST_STITCHING_WARNINGS];
+        int count = list_warnings(&stitching, warnings);
+        for (int i = 0; i < count; i++) {
+            write_garment_warning(call->out, warnings[i].code, seam->name, "%s",
+                                  warnings[i].detail);
+        }
+        sv_stitching_free(&stitching);
+    }
+    return true;
+}
+
+/* A panel and a seam may have the same name, so only their order tells their parts apart. */
+static uint32_t count_panel_parts(const sv_garment *garment) {
+    uint32_t count = 0;
+    for (uint32_t p = 0; p < garment->panel_count; p++) {
+        count += sv_mesh_get_analysis(garment->panels[p].mesh)->topology.triangles > 0;
+    }
+    return count;
+}
+
+void write_flat_triangle_warnings(buffer *out, const sv_garment *garment, const sv_sewn *sewn) {
+    uint32_t panel_parts = count_panel_parts(garment);
+    for (uint32_t part = 0; part < sewn->data.part_count; part++) {
+        const char *name = sewn->data.parts[part].name;
+        uint32_t count = sv_sewn_count_flat_triangles(sewn, part);
+        const char *noun = count == 1 ? "triangle" : "triangles";
+        if (count > 0 && part >= panel_parts) {
+            write_garment_warning(out, "flat_triangles", name,
+                                  "the seam's strip has %u %s of no area, where its sides touch or "
+                                  "lie on one line; leave a gap between them, or weld",
+                                  count, noun);
+        } else if (count > 0) {
+            write_garment_warning(out, "flat_triangles", NULL,
+                                  "the panel \"%s\" has %u %s of no area in the sewn mesh; unless "
+                                  "its own mesh has them, place its seams' sides closer together",
+                                  name, count, noun);
+        }
+    }
+}
