@@ -37,6 +37,7 @@ test("a known file is sent again only if an earlier release may have misread it"
     [sample("patch_rigged.gltf"), ["GET", "POST"]],
     [sample("patch_draco_rigged.glb"), ["GET", "POST"]],
     [Buffer.from(triangle, "latin1"), ["GET", "POST"]],
+    [Buffer.from("v 0 0 0\nv 1 0 0\nv 0 1 0\no \xff\nf 1 2 3\n", "latin1"), ["GET", "POST"]],
     [sample("patch.glb"), ["GET"]],
     [sample("pocket.json"), ["GET"]],
   ]) {

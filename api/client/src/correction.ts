@@ -6,17 +6,18 @@ const GLB_JSON_OFFSET = 20;
  * can tell, from the file. It has the same prefilter.
  */
 export async function correctionMayApply(file: Blob, format: string): Promise<boolean> {
-  if (!["gltf", "glb", "json"].includes(format)) {
+  const isGltf = format === "gltf" || format === "glb";
+  if (!isGltf && format !== "json" && format !== "obj") {
     return false;
   }
-  const json = format === "glb" ? await jsonChunk(file) : file;
+  const bytes = format === "glb" ? await jsonChunk(file) : file;
   let text: string;
   try {
-    text = new TextDecoder("utf-8", { fatal: true }).decode(await json.arrayBuffer());
+    text = new TextDecoder("utf-8", { fatal: true }).decode(await bytes.arrayBuffer());
   } catch {
     return true;
   }
-  return format !== "json" && (text.includes('"skin"') || text.includes('"weights"'));
+  return isGltf && (text.includes('"skin"') || text.includes('"weights"'));
 }
 
 async function jsonChunk(glb: Blob): Promise<Blob> {

@@ -27,7 +27,7 @@ static bool contains(sv_span text, const char *word) {
 
 bool correction_may_apply(sv_span file, sv_format format) {
     bool is_gltf = format == SV_FORMAT_GLTF || format == SV_FORMAT_GLB;
-    if (!is_gltf && format != SV_FORMAT_JSON) {
+    if (!is_gltf && format != SV_FORMAT_JSON && format != SV_FORMAT_OBJ) {
         return false;
     }
     sv_span text = format == SV_FORMAT_GLB ? json_chunk(file) : file;
