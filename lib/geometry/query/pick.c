@@ -117,21 +117,29 @@ static uint32_t snap_in_space(const picking *p, sv_snap *snap) {
     return is_within_pixels(p->query, snap->point) ? best_panel : SV_NONE;
 }
 
+static void search_on_screen(const picking *p, sv_view *view, uint32_t panel,
+                             sv_screen_snap *best) {
+    double max_distance = p->query->max_distance;
+    sv_snap_target target = isfinite(max_distance) ? target_on(p, panel) : (sv_snap_target){0};
+    sv_screen_snap_search(view, panel, target, max_distance, best);
+}
+
 /* The visible boundary point that is drawn nearest to the pointer, without its `distance`. Returns
  * its panel, or SV_NONE. */
 static uint32_t snap_on_screen(const picking *p, sv_snap *snap) {
     const sv_pick_query *query = p->query;
-    sv_view view = {.panels = p->panels,
-                    .panel_count = p->panel_count,
-                    .screen = sv_screen_of(&query->pointer),
-                    .job = p->job};
     sv_screen_snap best = {.panel = SV_NONE, .pixels = query->max_pixels + PIXEL_ROUNDING};
+    sv_view view;
+    sv_view_init(&view, p->panels, p->panel_count, &query->pointer, best.pixels, p->job);
+    /* A border of the panel under the pointer is seldom hidden, and narrows the other searches. */
+    if (p->hit_panel != SV_NONE) {
+        view.likeliest_panel = p->hit_panel;
+        search_on_screen(p, &view, p->hit_panel, &best);
+    }
     for (uint32_t panel = p->first; panel < p->end; panel++) {
-        sv_snap_target target = {0};
-        if (isfinite(query->max_distance)) {
-            target = target_on(p, panel);
+        if (panel != p->hit_panel) {
+            search_on_screen(p, &view, panel, &best);
         }
-        sv_screen_snap_search(&view, panel, target, query->max_distance, &best);
     }
     if (best.panel != SV_NONE) {
         uint32_t loop = sv_boundary_loop_of(p->panels[best.panel].mesh, best.edge);

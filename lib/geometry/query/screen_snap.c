@@ -25,7 +25,7 @@ static const double STEP_PIXELS = 1e-4;
 static const double SHORTEST_STEP = 1e-12;
 static const double LONGEST_STEP = 1e-3;
 
-/* Widens a box, and the limit on the distance, by more than their rounding. */
+/* Widens `max_distance` by more than its rounding. */
 static const double WIDENING = 1 + 64 * DBL_EPSILON;
 
 typedef struct search {
@@ -180,18 +180,6 @@ static void search_leaf(search *s, const sv_edge_leaf *leaf) {
     }
 }
 
-/* No point of the box is drawn nearer to the pointer. INFINITY when all of it is clipped. */
-static double pixels_to_box(const search *s, const sv_edge_boxes *boxes, uint32_t slot) {
-    sv_screen_point centre = screen_map_apply(&s->map, edge_boxes_middle(boxes, slot));
-    sv_screen_point reach = screen_map_apply(&s->spread, edge_boxes_half(boxes, slot));
-    if (centre.depth + reach.depth < 0) {
-        return INFINITY;
-    }
-    double x = fabs(centre.x) - reach.x;
-    double y = fabs(centre.y) - reach.y;
-    return screen_pixels((sv_screen_point){x > 0 ? x : 0, y > 0 ? y : 0, centre.w + reach.w, 0});
-}
-
 static void search_node(search *s, const sv_edge_node *node) {
     if (!job_advance(s->view->job, STEPS_PER_NODE)) {
         return;
@@ -200,7 +188,9 @@ static void search_node(search *s, const sv_edge_node *node) {
     uint32_t order[EDGE_TREE_WIDTH]; /* the slots in reach, nearest first */
     uint32_t count = 0;
     for (uint32_t slot = 0; slot < node->child_count; slot++) {
-        pixels[slot] = pixels_to_box(s, &node->boxes, slot);
+        pixels[slot] =
+            screen_pixels_to_box(&s->map, &s->spread, edge_boxes_middle(&node->boxes, slot),
+                                 edge_boxes_half(&node->boxes, slot));
         if (is_in_reach(s, pixels[slot])) {
             uint32_t place = count++;
             for (; place > 0 && pixels[order[place - 1]] > pixels[slot]; place--) {
@@ -218,21 +208,13 @@ static void search_node(search *s, const sv_edge_node *node) {
     }
 }
 
-static sv_vec3 spread_of(sv_vec3 row) {
-    return vec3_scale(vec3_magnitudes(row), WIDENING);
-}
-
 void sv_screen_snap_search(sv_view *view, uint32_t panel, sv_snap_target target,
                            double max_distance, sv_screen_snap *best) {
     const sv_edge_tree *tree = view->panels[panel].mesh->edge_tree;
-    if (tree == NULL) {
+    if (tree == NULL || view_leaves_out(view, panel)) {
         return;
     }
     sv_screen_map map = sv_screen_map_of(&view->screen, &view->panels[panel].transform);
-    sv_screen_map spread = {.x = spread_of(map.x),
-                            .y = spread_of(map.y),
-                            .w = spread_of(map.w),
-                            .depth = spread_of(map.depth)};
-    search s = {view, panel, tree, map, spread, target, max_distance, best};
+    search s = {view, panel, tree, map, sv_screen_spread_of(&map), target, max_distance, best};
     search_node(&s, tree->nodes);
 }

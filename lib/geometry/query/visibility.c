@@ -22,6 +22,21 @@ static const double EDGE_ON_COSINE = 0.0005;
 /* Relative to a triangle: an edge that is drawn along its outline stays in its shadow. */
 static const double SHADOW_MARGIN = 1e-9;
 
+void sv_view_init(sv_view *view, const sv_panel *panels, uint32_t panel_count,
+                  const sv_pointer *pointer, double max_pixels, sv_job *job) {
+    *view = (sv_view){
+        .panels = panels, .panel_count = panel_count, .screen = sv_screen_of(pointer), .job = job};
+    for (uint32_t i = 0; i < panel_count && i < 64; i++) {
+        sv_screen_map map = sv_screen_map_of(&view->screen, &panels[i].transform);
+        sv_screen_map spread = sv_screen_spread_of(&map);
+        sv_vec3 low = vec3_scale(panels[i].mesh->analysis.bounds.min, 0.5);
+        sv_vec3 high = vec3_scale(panels[i].mesh->analysis.bounds.max, 0.5);
+        double pixels =
+            screen_pixels_to_box(&map, &spread, vec3_add(low, high), vec3_sub(high, low));
+        view->left_out |= (uint64_t)(pixels > max_pixels) << i;
+    }
+}
+
 double sv_view_tolerance(const sv_view *view, sv_vec3 point, double w) {
     return LAYER_TOLERANCE * view->screen.height * w + 4 * rounding_of_world_point(point);
 }
@@ -75,7 +90,7 @@ static bool make_occluder(const sv_view *view, const sv_panel *panel, uint32_t t
     return true;
 }
 
-static bool find_occluder(const sv_view *view, sv_vec3 point, sv_screen_point drawn,
+static bool find_occluder(sv_view *view, sv_vec3 point, sv_screen_point drawn,
                           sv_occluder *occluder) {
     const sv_screen *screen = &view->screen;
     sv_ray ray = {point, screen->backward};
@@ -89,14 +104,16 @@ static bool find_occluder(const sv_view *view, sv_vec3 point, sv_screen_point dr
         return false;
     }
     for (uint32_t i = 0; i < view->panel_count; i++) {
-        const sv_panel *panel = &view->panels[i];
+        uint32_t index = (view->likeliest_panel + i) % view->panel_count;
+        const sv_panel *panel = &view->panels[index];
         sv_ray_search search;
-        if (!job_advance(view->job, RAY_STEPS_PER_START) ||
+        if (view_leaves_out(view, index) || !job_advance(view->job, RAY_STEPS_PER_START) ||
             !sv_ray_search_start(&search, panel, &ray, &options)) {
             continue;
         }
         for (sv_ray_find find; sv_ray_search_next(&search, view->job, &find);) {
             if (make_occluder(view, panel, find.triangle, &ray, tolerance, occluder)) {
+                view->likeliest_panel = index;
                 return true;
             }
         }

@@ -40,7 +40,7 @@ typedef struct sv_occluder {
     sv_vec3 normal; /* away from the camera; of unit length, but longer at a silhouette */
 } sv_occluder;
 
-/* Set the first four members, and leave the rest zero. */
+/* The panels, as they are drawn around the pointer. */
 typedef struct sv_view {
     const sv_panel *panels;
     uint32_t panel_count;
@@ -49,7 +49,17 @@ typedef struct sv_view {
     /* The last that were found. They tend to hide the next edge too, which saves its rays. */
     sv_occluder occluders[REMEMBERED_OCCLUDERS];
     size_t found_count;
+    uint32_t likeliest_panel; /* to hide the next point, so it is tried first */
+    uint64_t left_out;        /* a bit for each of the first 64 panels that is drawn out of reach */
 } sv_view;
+
+/* The view answers only for points that are drawn within `max_pixels` of the pointer. */
+void sv_view_init(sv_view *view, const sv_panel *panels, uint32_t panel_count,
+                  const sv_pointer *pointer, double max_pixels, sv_job *job);
+
+static inline bool view_leaves_out(const sv_view *view, uint32_t panel) {
+    return panel < 64 && (view->left_out >> panel & 1) != 0;
+}
 
 /* How far behind cloth a point may be and still lie on it, given the point's w. */
 double sv_view_tolerance(const sv_view *view, sv_vec3 point, double w);

@@ -60,3 +60,15 @@ sv_screen_map sv_screen_map_of(const sv_screen *screen, const sv_transform *tran
     sv_vec3 shift = vec3_sub(matrix_column(transform->matrix, 3), screen->eye);
     return map_after(&screen->from_eye, transform->matrix, shift);
 }
+
+/* Widened by more than a box's rounding. */
+static sv_vec3 spread_of(sv_vec3 row) {
+    return vec3_scale(vec3_magnitudes(row), 1 + 64 * DBL_EPSILON);
+}
+
+sv_screen_map sv_screen_spread_of(const sv_screen_map *map) {
+    return (sv_screen_map){.x = spread_of(map->x),
+                           .y = spread_of(map->y),
+                           .w = spread_of(map->w),
+                           .depth = spread_of(map->depth)};
+}

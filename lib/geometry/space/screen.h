@@ -56,6 +56,22 @@ static inline double screen_pixels(sv_screen_point point) {
     return vec3_length((sv_vec3){point.x, point.y, 0}) / point.w;
 }
 
+/* How far a box reaches on the screen, as a map from half of its size. */
+sv_screen_map sv_screen_spread_of(const sv_screen_map *map);
+
+/* No point of the box is drawn nearer to the pointer. INFINITY when all of it is clipped. */
+static inline double screen_pixels_to_box(const sv_screen_map *map, const sv_screen_map *spread,
+                                          sv_vec3 middle, sv_vec3 half) {
+    sv_screen_point centre = screen_map_apply(map, middle);
+    sv_screen_point reach = screen_map_apply(spread, half);
+    if (centre.depth + reach.depth < 0) {
+        return INFINITY;
+    }
+    double x = fabs(centre.x) - reach.x;
+    double y = fabs(centre.y) - reach.y;
+    return screen_pixels((sv_screen_point){x > 0 ? x : 0, y > 0 ? y : 0, centre.w + reach.w, 0});
+}
+
 static inline bool projection_is_orthographic(const double projection[16]) {
     return projection[3] == 0 && projection[7] == 0 && projection[11] == 0;
 }

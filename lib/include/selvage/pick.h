@@ -35,7 +35,7 @@ typedef struct sv_cursor {
 
 /* A ray with `max_pixels` snaps, over all panels, to the visible boundary point within the limits
  * that is drawn nearest to the pointer. A point is not visible behind cloth, or before the camera's
- * near plane. A tie goes to the point in front.
+ * near plane. A tie goes to the point in front, then to the panel that the ray hits.
  *
  * Any other query takes the panel that the ray hits first, else the one with the nearest boundary,
  * and snaps to that panel's boundary point nearest to the hit or to the query's point, within the

@@ -55,7 +55,7 @@ def post_rays(
     rest_ms: int = 0,
     bodies: Path | None = None,
 ) -> Load:
-    """Posts the lines of `bodies`, or the case's rays, one a request, from a random place among them."""
+    """Posts `bodies`, or the case's rays, one a request, from a random place among them."""
     options = [f"-t{len(cores) or 1}", f"-c{connections}", f"-d{seconds}s"]
     script = ["-s", SCRIPTS / "bodies.lua", server.url + path]
     arguments = [bodies or case.folder / "bodies.jsonl", random.random(), rest_ms]
