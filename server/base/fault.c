@@ -25,9 +25,12 @@ static fault_code code_of_status(sv_status status) {
     case SV_CANCELLED:
         return FAULT_BUSY;
     case SV_INVALID_ARGUMENT:
+    case SV_UNIT_NEEDED:
         return FAULT_INVALID_FIELD;
     case SV_INVALID_MESH:
         return FAULT_INVALID_MESH;
+    case SV_INVALID_PATTERN:
+        return FAULT_INVALID_PATTERN;
     case SV_UNKNOWN_FORMAT:
         return FAULT_UNKNOWN_FORMAT;
     case SV_TOO_LARGE:

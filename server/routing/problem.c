@@ -26,6 +26,7 @@ static const problem_type PROBLEM_TYPES[] = {
     [FAULT_UNKNOWN_FORMAT] = {415, "unknown_format", "The file's format cannot be read"},
     [FAULT_INVALID_FIELD] = {422, "invalid_field", "A value is not valid"},
     [FAULT_INVALID_MESH] = {422, "invalid_mesh", "The mesh is not valid"},
+    [FAULT_INVALID_PATTERN] = {422, "invalid_pattern", "The pattern is not valid"},
     [FAULT_NOT_CONTIGUOUS] = {422, "not_contiguous", "The edges form no single run"},
     [FAULT_CANNOT_SEW] = {422, "cannot_sew", "This cannot be sewn"},
     [FAULT_INTERNAL] = {500, "internal_error", "The server failed"},

@@ -1403,7 +1403,7 @@ export interface components {
          * @description `rate_limited`, `bad_gateway` and `gateway_timeout` come only from the project's nginx configuration.
          * @enum {string}
          */
-        ProblemCode: "malformed_json" | "malformed_request" | "unauthorized" | "forbidden" | "not_found" | "method_not_allowed" | "in_use" | "overlapping_seams" | "nothing_to_undo" | "nothing_to_redo" | "revision_mismatch" | "too_large" | "unknown_format" | "invalid_field" | "invalid_mesh" | "not_contiguous" | "cannot_sew" | "internal_error" | "store_damaged" | "busy" | "store_unavailable" | "store_newer" | "store_full" | "rate_limited" | "bad_gateway" | "gateway_timeout";
+        ProblemCode: "malformed_json" | "malformed_request" | "unauthorized" | "forbidden" | "not_found" | "method_not_allowed" | "in_use" | "overlapping_seams" | "nothing_to_undo" | "nothing_to_redo" | "revision_mismatch" | "too_large" | "unknown_format" | "invalid_field" | "invalid_mesh" | "invalid_pattern" | "not_contiguous" | "cannot_sew" | "internal_error" | "store_damaged" | "busy" | "store_unavailable" | "store_newer" | "store_full" | "rate_limited" | "bad_gateway" | "gateway_timeout";
         /** @description An error, after RFC 9457. A refused request changes nothing. */
         Problem: {
             /** @description `urn:selvage:problem:` and the code. */

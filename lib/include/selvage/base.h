@@ -33,6 +33,8 @@ typedef enum sv_status {
     SV_OVERLAPPING_SEAMS,
     SV_CANNOT_SEW,
     SV_CANCELLED, /* by the callback of a job; see <selvage/job.h> */
+    SV_INVALID_PATTERN,
+    SV_UNIT_NEEDED,
 } sv_status;
 
 /* Why a call failed. Every `sv_error *` parameter may be NULL, and is written only on failure.

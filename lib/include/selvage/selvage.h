@@ -12,5 +12,6 @@
 #include <selvage/seam.h>
 #include <selvage/sew.h>
 #include <selvage/transform.h>
+#include <selvage/unit.h>
 
 #endif
