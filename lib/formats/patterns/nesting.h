@@ -1,0 +1,25 @@
+/* Finds the pieces of a plain drawing, which has lines and says nothing of pieces. */
+#ifndef SELVAGE_PATTERNS_NESTING_H
+#define SELVAGE_PATTERNS_NESTING_H
+
+#include "formats/patterns/drawing.h"
+
+typedef struct sv_polyline {
+    const char *name; /* borrowed; NULL or empty gives "piece" */
+    sv_array points;  /* of sv_drawn_point, all finite */
+    bool is_closed;   /* so is a line whose ends meet */
+    bool is_cut_out;  /* a hole in whichever piece it lies in */
+    uint32_t group;   /* a line inside an outline of its own group is a hole; 0 for no group */
+} sv_polyline;
+
+/* Adds the outermost closed lines to `drawing` as pieces, in the order given, with the lines inside
+ * them as their holes and inner lines. Points that the drawing takes are zeroed in `lines`; the
+ * caller frees the rest.
+ *
+ * An open line outside every piece is left out with a warning. It is SV_INVALID_PATTERN if it looks
+ * like an outline with a gap, or if the drawing has no piece at all. The work is bounded, and
+ * SV_TOO_LARGE is for a drawing that needs more. `job` may be NULL. */
+sv_status sv_nest_polylines(sv_polyline *lines, size_t count, sv_job *job, sv_drawing *drawing,
+                            sv_error *error);
+
+#endif
