@@ -7,6 +7,7 @@
 #include <selvage/job.h>
 #include <selvage/mesh.h>
 #include <selvage/pick.h>
+#include <selvage/pieces.h>
 #include <selvage/ray.h>
 #include <selvage/raycast.h>
 #include <selvage/seam.h>
