@@ -12,7 +12,7 @@ include server/packaging/compile.mk
 
 LINK = $(CC) $(PROGRAM_FLAGS_$(CONFIG)) -Wl,-z,relro,-z,now $(LDFLAGS)
 
-IO_LIBS := -ldraco -lmeshoptimizer -lstdc++ -lm
+IO_LIBS := -ldraco -lmeshoptimizer -lexpat -lstdc++ -lm
 SERVER_LIBS := -lmicrohttpd -lcjson -lsqlite3 -lpq -lcrypto -lz $(IO_LIBS) -pthread
 
 objects = $(patsubst %,$(BUILD)/obj/%.o,$(1))
