@@ -77,6 +77,10 @@ static bool seam_refers_to(const item *user, const item *used) {
            (side_uses(&sides[0], used->name) || side_uses(&sides[1], used->name));
 }
 
+static bool unit_equals(const item *a, const item *b) {
+    return a->unit == b->unit;
+}
+
 static const item_kind_info ITEM_KINDS[] = {
     [ITEM_PANEL] = {.noun = "panel",
                     .plural = "panels",
@@ -94,6 +98,7 @@ static const item_kind_info ITEM_KINDS[] = {
                    .equals = seam_equals,
                    .pack_arrays = seam_pack_arrays,
                    .refers_to = seam_refers_to},
+    [ITEM_UNIT] = {.noun = "unit", .plural = "units", .limit = 1, .equals = unit_equals},
 };
 _Static_assert(sizeof ITEM_KINDS / sizeof *ITEM_KINDS == ITEM_KIND_COUNT,
                "each item kind needs a row");

@@ -3,8 +3,10 @@
 #define SERVER_MODEL_H
 
 #include "base/caller.h"
+#include "model/mesh_marks.h"
 
 #include <selvage/edge_list.h>
+#include <selvage/unit.h>
 
 /* Each counts a terminator. */
 #define MESH_ID_SIZE 65 /* 64 lower-case hex digits */
@@ -32,6 +34,7 @@ typedef struct mesh_record {
     sv_part *parts;
     uint32_t part_count;
     uint32_t t_junctions; /* counted when the mesh is first stored; 0 in a row of version 1 */
+    mesh_marks *marks;    /* NULL unless the mesh is a piece of a pattern */
 
     /* These can change, so only a record that was just read from the store has them. */
     int64_t created_at_ms;
@@ -63,6 +66,7 @@ typedef enum item_kind {
     ITEM_PANEL,
     ITEM_LIST,
     ITEM_SEAM,
+    ITEM_UNIT, /* an item, so that undoing the import that set it also takes it away */
     ITEM_KIND_COUNT,
 } item_kind;
 
@@ -94,6 +98,7 @@ typedef struct item {
         panel_item panel;
         list_item list;
         seam_item seam;
+        sv_unit unit;
     };
 } item;
 

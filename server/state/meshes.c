@@ -28,7 +28,9 @@ typedef struct mesh_value {
 } mesh_value;
 
 static void clear_value(void *value) {
-    sv_mesh_destroy(((mesh_value *)value)->owned);
+    mesh_value *held = value;
+    sv_mesh_destroy(held->owned);
+    mesh_marks_destroy(held->mesh.record.marks);
 }
 
 cache *mesh_cache_create(uint64_t max_bytes, int64_t trust_us, fault *fault) {
@@ -51,7 +53,8 @@ static void move_charge_to_cache(state *state, cache_entry *entry, size_t bytes)
     }
 }
 
-/* Takes over `geometry`. If another request filled the entry first, that copy stays. */
+/* Takes over `geometry` and the record's marks. If another request filled the entry first, that
+ * copy stays. */
 static void fill(state *state, cache_entry *entry, const mesh_record *record, sv_mesh *geometry,
                  const char key[GEOMETRY_KEY_SIZE], int64_t confirmed_at_us) {
     mesh_value *value = entry->value;
@@ -64,9 +67,11 @@ static void fill(state *state, cache_entry *entry, const mesh_record *record, sv
     }
     pthread_mutex_unlock(&fill_lock);
     if (is_first) {
-        move_charge_to_cache(state, entry, sizeof *value + sv_mesh_memory(geometry));
+        size_t bytes = sizeof *value + sv_mesh_memory(geometry) + mesh_marks_bytes(record->marks);
+        move_charge_to_cache(state, entry, bytes);
     } else {
         sv_mesh_destroy(geometry);
+        mesh_marks_destroy(record->marks);
     }
 }
 
@@ -171,15 +176,22 @@ void meshes_release(state *state, const cached_mesh *mesh) {
     cache_release(state->meshes, ((const mesh_value *)mesh)->entry);
 }
 
-const cached_mesh *meshes_add(state *state, task *task, const char *id, const char *format,
-                              sv_mesh *geometry, mesh_claim *claim, bool *created) {
-    cache_entry *entry =
-        task_require_pace(task, PACE_LONG) ? cache_find_or_add(state->meshes, task, id) : NULL;
+static bool copy_marks(const mesh_marks *marks, mesh_record *record, fault *fault) {
+    record->marks = marks != NULL ? mesh_marks_copy(marks) : NULL;
+    return marks == NULL || record->marks != NULL || fail_out_of_memory(fault);
+}
+
+const cached_mesh *meshes_add_marked(state *state, task *task, const char *id, const char *format,
+                                     sv_mesh *geometry, const mesh_marks *marks, mesh_claim *claim,
+                                     bool *created) {
+    mesh_record record = mesh_record_of(id, format, geometry);
+    bool may_add = task_require_pace(task, PACE_LONG) && copy_marks(marks, &record, &task->fault);
+    cache_entry *entry = may_add ? cache_find_or_add(state->meshes, task, id) : NULL;
     if (entry == NULL) {
         sv_mesh_destroy(geometry);
+        mesh_marks_destroy(record.marks);
         return NULL;
     }
-    mesh_record record = mesh_record_of(id, format, geometry);
     record.t_junctions = sv_boundary_count_t_junctions(geometry);
     char key[GEOMETRY_KEY_SIZE];
     pthread_rwlock_wrlock(&entry->lock);
@@ -190,6 +202,7 @@ const cached_mesh *meshes_add(state *state, task *task, const char *id, const ch
     } else {
         /* Lists refer to the edge ids of the stored mesh, which an older reader may have made. */
         sv_mesh_destroy(geometry);
+        mesh_marks_destroy(record.marks);
         periodic_task_wake(state->sweeper);
     }
     bool is_ready = stored && build_if_cold(state, task, id, entry);
@@ -198,6 +211,11 @@ const cached_mesh *meshes_add(state *state, task *task, const char *id, const ch
         fault_set(&task->fault, FAULT_STALE, "the stored copy was deleted meanwhile");
     }
     return lend_or_release(state, entry, is_ready);
+}
+
+const cached_mesh *meshes_add(state *state, task *task, const char *id, const char *format,
+                              sv_mesh *geometry, mesh_claim *claim, bool *created) {
+    return meshes_add_marked(state, task, id, format, geometry, NULL, claim, created);
 }
 
 bool meshes_describe(state *state, task *task, const char *id, record_visitor *visit,

@@ -8,7 +8,7 @@
 
 /* Immutable, and valid until released, even if the mesh is evicted or deleted meanwhile. */
 typedef struct cached_mesh {
-    mesh_record record;
+    mesh_record record; /* with the marks, if the mesh has any */
     const sv_mesh *geometry;
 } cached_mesh;
 
@@ -22,6 +22,11 @@ void meshes_release(state *state, const cached_mesh *mesh);
  * deleted before it is loaded. The claim is recorded in either case. Needs PACE_LONG. */
 const cached_mesh *meshes_add(state *state, task *task, const char *id, const char *format,
                               sv_mesh *geometry, mesh_claim *claim, bool *created);
+
+/* Likewise, with marks, which it copies. They may be NULL. */
+const cached_mesh *meshes_add_marked(state *state, task *task, const char *id, const char *format,
+                                     sv_mesh *geometry, const mesh_marks *marks, mesh_claim *claim,
+                                     bool *created);
 
 /* The record lasts only as long as the call. */
 typedef void record_visitor(void *context, const mesh_record *record);

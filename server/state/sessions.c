@@ -236,6 +236,17 @@ bool session_put(session *session, task *task, const item *item) {
            draft_set(&session->cached->draft, item_entry_copy(item, false), &task->fault);
 }
 
+sv_unit session_unit(const session *session) {
+    bool has_unit = session_count(session, ITEM_UNIT) > 0;
+    return has_unit ? session_item_at(session, ITEM_UNIT, 0)->unit : SV_UNIT_NONE;
+}
+
+bool session_set_unit(session *session, task *task, sv_unit unit) {
+    item setting = item_named(ITEM_UNIT, "unit");
+    setting.unit = unit;
+    return session_put(session, task, &setting);
+}
+
 bool session_remove(session *session, task *task, item_kind kind, const char *name) {
     const item *item = session_find(session, kind, name);
     if (item == NULL) {

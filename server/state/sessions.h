@@ -47,7 +47,13 @@ const item *session_find(const session *session, item_kind kind, const char *nam
 /* The inverse of session_item_at, for one of the session's own items. */
 uint32_t session_index_of(const session *session, const item *item);
 
+/* SV_UNIT_NONE for a session without one. */
+sv_unit session_unit(const session *session);
+
 /* The edits, for SESSION_CHANGE. */
+
+/* Converts nothing, so it is for a session that has no unit yet. */
+bool session_set_unit(session *session, task *task, sv_unit unit);
 
 /* Adds or replaces an item with a deep copy of `item`. Putting what is there changes nothing.
  * Fails as rules_allow_put does. */

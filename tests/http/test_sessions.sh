@@ -8,7 +8,7 @@ test_create_read_and_delete() {
     SESSION=/v1/sessions/$(field .id)
     same "$(header Location)" "$SESSION"
     get "$SESSION"
-    expect 200 'del(.id, .expires_at)' "{revision:1, lists:{}, seams:{},
+    expect 200 'del(.id, .expires_at)' "{revision:1, unit:null, lists:{}, seams:{},
         panels:{main:{mesh:\"$MESH_ID\", transform:[1,0,0,0, 0,1,0,0, 0,0,1,0, 0,0,0,1]}}}"
     same "$(header ETag)" '"1"'
     delete "$SESSION"

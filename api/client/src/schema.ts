@@ -820,6 +820,22 @@ export interface components {
             first_triangle: number;
             triangle_count: number;
         };
+        /**
+         * @description A unit of length.
+         * @enum {string}
+         */
+        Unit: "m" | "cm" | "mm" | "in";
+        /** @description What a pattern marks on a piece. Only a mesh of the format `pattern` has marks. */
+        Marks: {
+            /** @description Boundary vertices. `/boundary` and `side_at` use them unless `corner_angle` or `corner_span` is given. */
+            corners: number[];
+            /** @description Boundary vertices. */
+            notches: number[];
+            /** @description The direction of the grain, as x and y. */
+            grain: number[];
+            /** @description The lines that are drawn inside the piece, in the mesh's own space. */
+            lines: components["schemas"]["Vector"][][];
+        };
         Warning: {
             /** @description A mesh's record may have `hairline_cracks`, `t_junctions` and `no_boundary`. */
             code: string;
@@ -831,7 +847,7 @@ export interface components {
         Mesh: {
             id: components["schemas"]["MeshId"];
             /** @enum {string} */
-            format: "obj" | "json" | "stl" | "ply" | "off" | "gltf" | "glb" | "sewn";
+            format: "obj" | "json" | "stl" | "ply" | "off" | "gltf" | "glb" | "pattern" | "sewn";
             /**
              * Format: date-time
              * @description When the mesh was stored. A mesh from a store of format 1 has the time of the upgrade.
@@ -847,6 +863,7 @@ export interface components {
             area: number;
             topology: components["schemas"]["Topology"];
             parts: components["schemas"]["Part"][];
+            marks?: components["schemas"]["Marks"];
             warnings: components["schemas"]["Warning"][];
         };
         MeshPage: {
@@ -1074,7 +1091,7 @@ export interface components {
             /** @description May be left out when the session has one panel. */
             panel?: components["schemas"]["Name"];
             side_at: components["schemas"]["Place"];
-            /** @description In degrees, in world space. Default: 30. */
+            /** @description In degrees, in world space. Default: 30. Without this and `corner_span`, a mesh with `marks` has its marked corners. */
             corner_angle?: number;
             /** @description As for a mesh's boundary, in world units. Default: 0. */
             corner_span?: number;
@@ -1105,6 +1122,8 @@ export interface components {
             seams?: {
                 [key: string]: components["schemas"]["SeamInput"];
             };
+            /** @description The unit of all lengths in the session. Without one, the first pattern that is imported sets `cm`. */
+            unit?: components["schemas"]["Unit"] | null;
             /** @description Whether the session's token may upload meshes. */
             can_upload?: boolean;
             /** @description Ignored. */
@@ -1125,6 +1144,8 @@ export interface components {
              * @description When the session is deleted, unless it changes before.
              */
             expires_at: string;
+            /** @description The unit of all lengths in the session, or null if it has none yet. */
+            unit?: components["schemas"]["Unit"] | null;
             panels: {
                 [key: string]: components["schemas"]["Panel"];
             };
@@ -1144,6 +1165,8 @@ export interface components {
              * @description When the session is deleted, unless it changes before.
              */
             expires_at: string;
+            /** @description The unit of all lengths in the session, or null if it has none yet. */
+            unit?: components["schemas"]["Unit"] | null;
             panels: {
                 [key: string]: components["schemas"]["Panel"];
             };
@@ -1704,6 +1727,8 @@ export type MeshFile = components['schemas']['MeshFile'];
 export type Bounds = components['schemas']['Bounds'];
 export type Topology = components['schemas']['Topology'];
 export type Part = components['schemas']['Part'];
+export type Unit = components['schemas']['Unit'];
+export type Marks = components['schemas']['Marks'];
 export type Warning = components['schemas']['Warning'];
 export type Mesh = components['schemas']['Mesh'];
 export type MeshPage = components['schemas']['MeshPage'];
@@ -2525,7 +2550,7 @@ export interface operations {
     getBoundary: {
         parameters: {
             query?: {
-                /** @description A turn of more than this many degrees is a corner. */
+                /** @description A turn of more than this many degrees is a corner. Without this and `corner_span`, a mesh with `marks` has its marked corners. */
                 corner_angle?: number;
                 /** @description A turn is measured between the chords to the points this far along the loop either way, and only the sharpest within a span is a corner. With 0, it is measured between neighbouring edges. */
                 corner_span?: number;

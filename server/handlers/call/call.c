@@ -79,6 +79,15 @@ const cached_mesh *call_borrow_mesh(call *call, const char *id) {
     return mesh;
 }
 
+const mesh_marks *call_marks_of(const call *call, const sv_mesh *mesh) {
+    for (size_t i = 0; i < call->mesh_count; i++) {
+        if (call->meshes[i]->geometry == mesh) {
+            return call->meshes[i]->record.marks;
+        }
+    }
+    return NULL;
+}
+
 bool call_may_reach_mesh(call *call, const char *id) {
     const caller *caller = &call->request->caller;
     return !caller_has_token(caller) ||

@@ -64,6 +64,9 @@ void *call_allocate(call *call, size_t count, size_t size);
 /* For the path's mesh and the session's, which the caller is known to reach. */
 const cached_mesh *call_borrow_mesh(call *call, const char *id);
 
+/* The marks of a mesh that the call has borrowed, or NULL if it has none. Sets no fault. */
+const mesh_marks *call_marks_of(const call *call, const sv_mesh *mesh);
+
 /* For a mesh that the body names, where one that is unknown or out of reach is an invalid field. */
 const cached_mesh *call_borrow_named_mesh(call *call, const json_value *id);
 

@@ -40,16 +40,59 @@ static double write_loop(buffer *out, const sv_panel *panel, uint32_t index,
     return length;
 }
 
-bool handle_boundary(call *call) {
+/* Marked corners if `is_marked` is not NULL, and else those that the rule finds. */
+typedef struct corner_choice {
     sv_corner_rule rule;
-    rule.angle = query_number_or(call, "corner_angle", 0, 180, SV_DEFAULT_CORNER_ANGLE);
-    rule.span = query_number_or(call, "corner_span", 0, INFINITY, 0);
+    bool rule_is_given;
+    const bool *is_marked; /* for each vertex */
+} corner_choice;
+
+static corner_choice read_corner_choice(call *call) {
+    double angle = query_number_or(call, "corner_angle", 0, 180, NAN);
+    double span = query_number_or(call, "corner_span", 0, INFINITY, NAN);
+    return (corner_choice){
+        .rule = {isnan(angle) ? SV_DEFAULT_CORNER_ANGLE : angle, isnan(span) ? 0 : span},
+        .rule_is_given = !isnan(angle) || !isnan(span),
+    };
+}
+
+static const bool *flag_marked_corners(call *call, const mesh_record *record) {
+    bool *is_marked = call_allocate(call, record->vertex_count, sizeof *is_marked);
+    for (uint32_t i = 0; is_marked != NULL && i < record->marks->corner_count; i++) {
+        is_marked[record->marks->corners[i]] = true;
+    }
+    return is_marked;
+}
+
+/* The rule has been checked, so this fails only for lack of memory. */
+static bool find_corners(const sv_panel *panel, uint32_t index, const corner_choice *choice,
+                         uint32_t *corners, uint32_t *count) {
+    if (choice->is_marked == NULL) {
+        return sv_boundary_corners(panel, index, choice->rule, corners, count, NULL) == SV_OK;
+    }
+    const sv_mesh_analysis *analysis = sv_mesh_get_analysis(panel->mesh);
+    sv_loop loop = analysis->loops[index];
+    *count = 0;
+    for (uint32_t i = 0; i < loop.edge_count; i++) {
+        uint32_t vertex = analysis->edges[loop.first_edge + i].v1;
+        if (choice->is_marked[vertex]) {
+            corners[(*count)++] = vertex;
+        }
+    }
+    return true;
+}
+
+bool handle_boundary(call *call) {
+    corner_choice choice = read_corner_choice(call);
     if (!call_ok(call) || caching_answered_for_mesh(call)) {
         return call_ok(call);
     }
     const cached_mesh *mesh = call_borrow_mesh(call, call->id);
     if (mesh == NULL || !call_expect_work(call, mesh->record.topology.boundary_edges)) {
         return false;
+    }
+    if (mesh->record.marks != NULL && !choice.rule_is_given) {
+        choice.is_marked = flag_marked_corners(call, &mesh->record);
     }
     size_t room = (size_t)mesh->record.topology.boundary_edges + 1;
     uint32_t *corners = call_allocate(call, room, sizeof *corners);
@@ -63,8 +106,7 @@ bool handle_boundary(call *call) {
     json_begin_array(call->out, "loops");
     for (uint32_t loop = 0; loop < mesh->record.topology.boundary_loops; loop++) {
         uint32_t count;
-        /* The rule has been checked, so only memory can be lacking. */
-        if (sv_boundary_corners(&panel, loop, rule, corners, &count, NULL) != SV_OK) {
+        if (!find_corners(&panel, loop, &choice, corners, &count)) {
             return fail_out_of_memory(call->fault);
         }
         length += write_loop(call->out, &panel, loop, corners, count);

@@ -54,6 +54,33 @@ static void write_parts(buffer *out, const mesh_record *record) {
     json_end_array(out);
 }
 
+static void write_vertices(buffer *out, const char *name, const uint32_t *vertices,
+                           uint32_t count) {
+    json_begin_array(out, name);
+    for (uint32_t i = 0; i < count; i++) {
+        json_write_integer(out, NULL, vertices[i]);
+    }
+    json_end_array(out);
+}
+
+static void write_marks(buffer *out, const mesh_marks *marks) {
+    json_begin_object(out, "marks");
+    write_vertices(out, "corners", marks->corners, marks->corner_count);
+    write_vertices(out, "notches", marks->notches, marks->notch_count);
+    json_write_numbers(out, "grain", (double[]){marks->grain.x, marks->grain.y}, 2);
+    json_begin_array(out, "lines");
+    const sv_vec3 *point = marks->points;
+    for (uint32_t line = 0; line < marks->line_count; line++) {
+        json_begin_array(out, NULL);
+        for (uint32_t i = 0; i < marks->line_sizes[line]; i++) {
+            json_write_vec3(out, NULL, *point++);
+        }
+        json_end_array(out);
+    }
+    json_end_array(out);
+    json_end_object(out);
+}
+
 static void write_crack_warning(buffer *out, double weld) {
     char detail[200];
     snprintf(detail, sizeof detail,
@@ -108,6 +135,9 @@ void write_record(buffer *out, const char *name, const mesh_record *record) {
     json_write_number(out, "area", record->area);
     write_topology(out, &record->topology);
     write_parts(out, record);
+    if (record->marks != NULL) {
+        write_marks(out, record->marks);
+    }
     write_record_warnings(out, record);
     json_end_object(out);
 }

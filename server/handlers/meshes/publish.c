@@ -78,8 +78,8 @@ bool publish_new_mesh(call *call, publication *publication, const char *id, cons
     }
     state *state = call->services->state;
     bool created = false;
-    const cached_mesh *mesh =
-        meshes_add(state, call->task, id, format, geometry, &publication->claim, &created);
+    const cached_mesh *mesh = meshes_add_marked(state, call->task, id, format, geometry,
+                                                publication->marks, &publication->claim, &created);
     if (mesh == NULL) {
         return false;
     }

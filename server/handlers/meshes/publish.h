@@ -11,6 +11,8 @@ typedef struct publication {
     /* Is shown each mesh's record, with the call's answer as its context. The answer then also gets
      * the mesh's Location, and the status 201 if the mesh is new. NULL leaves the answer alone. */
     record_visitor *write;
+
+    const mesh_marks *marks; /* of the next mesh to be published; NULL for none */
 } publication;
 
 /* For a result of the path's session, whose token may then use it, whoever asked for it. */

@@ -112,8 +112,13 @@ static bool read_side(call *call, const json_value *value, const sv_panel *panel
     if (!call_ok(call)) {
         return false;
     }
+    bool rule_is_given = json_has(value, "corner_angle") || json_has(value, "corner_span");
+    const mesh_marks *marks = rule_is_given ? NULL : call_marks_of(call, panel->mesh);
     sv_error error;
-    sv_status status = sv_edge_list_side_by_rule(panel, place, rule, reverse, run, &error);
+    sv_status status = marks != NULL
+                           ? sv_edge_list_side_by_corners(panel->mesh, place, marks->corners,
+                                                          marks->corner_count, reverse, run, &error)
+                           : sv_edge_list_side_by_rule(panel, place, rule, reverse, run, &error);
     return json_accept(&at, status, &error);
 }
 

@@ -1,4 +1,6 @@
 /* Sessions as wholes: creating, restoring, listing, reading, deleting, undo and redo. */
+#include "handlers/sessions/sessions.h"
+
 #include "base/clock.h"
 #include "handlers/call/call_session.h"
 #include "handlers/call/page.h"
@@ -41,15 +43,15 @@ static bool write_lists(call *call) {
     return true;
 }
 
-/* `token` is NULL except when the session is created. */
-static bool answer_with_session(call *call, const char *token) {
+bool write_session(call *call, const char *name, const char *token) {
     buffer *out = call->out;
     session_summary summary = session_summarize(call->session);
-    json_begin_object(out, NULL);
+    json_begin_object(out, name);
     write_summary_members(out, &summary);
     if (token != NULL) {
         json_write_string(out, "token", token);
     }
+    json_write_string(out, "unit", sv_unit_name(session_unit(call->session)));
     json_begin_object(out, "panels");
     for (uint32_t i = 0; i < session_count(call->session, ITEM_PANEL); i++) {
         const item *panel = session_item_at(call->session, ITEM_PANEL, i);
@@ -86,8 +88,19 @@ static void put_items(call *call, const json_value *items, item_kind kind, item_
     }
 }
 
+sv_unit read_unit(const json_value *value) {
+    if (!json_is_present(value)) {
+        return SV_UNIT_NONE;
+    }
+    return (sv_unit)(SV_UNIT_METRE + json_keyword(value, UNIT_KEYWORDS));
+}
+
 static bool fill_new_session(call *call) {
     const json_value *body = &call->body;
+    sv_unit unit = read_unit(JSON_AT(body, "unit"));
+    if (unit != SV_UNIT_NONE && call_ok(call)) {
+        session_set_unit(call->session, call->task, unit);
+    }
     if (json_has(body, "mesh")) {
         json_choose_member(body, KEYWORDS("panels", "mesh"));
         put_panel_members(call, "main", body);
@@ -103,8 +116,8 @@ static bool fill_new_session(call *call) {
 bool handle_session_create(call *call) {
     /* A saved session also holds the last four, which a restored one gets anew. */
     json_expect_object(&call->body,
-                       KEYWORDS("panels", "mesh", "transform", "lists", "seams", "can_upload", "id",
-                                "revision", "expires_at", "token"));
+                       KEYWORDS("panels", "mesh", "transform", "lists", "seams", "unit",
+                                "can_upload", "id", "revision", "expires_at", "token"));
     bool can_upload = json_bool_or(JSON_AT(&call->body, "can_upload"), false);
     if (!call_ok(call)) {
         return false;
@@ -120,7 +133,7 @@ bool handle_session_create(call *call) {
     snprintf(location, sizeof location, "/v1/sessions/%s", session_summarize(call->session).id);
     response_add_header(call->response, "Location", location);
     call->response->status = 201;
-    return answer_with_session(call, token);
+    return write_session(call, NULL, token);
 }
 
 static void write_listed_summary(void *context, const session_summary *summary) {
@@ -146,7 +159,7 @@ bool handle_session_listing(call *call) {
 }
 
 bool handle_session_get(call *call) {
-    return call_open_session(call, SESSION_READ) != NULL && answer_with_session(call, NULL);
+    return call_open_session(call, SESSION_READ) != NULL && write_session(call, NULL, NULL);
 }
 
 bool handle_session_delete(call *call) {
@@ -168,7 +181,7 @@ bool handle_session_delete(call *call) {
 static bool step_through_history(call *call, bool (*step)(session *, task *)) {
     return call_open_session(call, SESSION_CHANGE) != NULL &&
            json_expect_object(&call->body, NO_KEYWORDS) && step(call->session, call->task) &&
-           answer_with_session(call, NULL);
+           write_session(call, NULL, NULL);
 }
 
 bool handle_undo(call *call) {

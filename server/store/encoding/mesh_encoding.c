@@ -1,6 +1,7 @@
 #include "store/encoding/mesh_encoding.h"
 
 #include <stdio.h>
+#include <stdlib.h>
 
 enum {
     TOPOLOGY_WORDS = 11,
@@ -30,6 +31,66 @@ mesh_record mesh_record_of(const char *id, const char *format, const sv_mesh *ge
     return record;
 }
 
+static void put_indices(buffer *row, const uint32_t *indices, uint32_t count) {
+    row_put_u32(row, count);
+    if (count > 0) {
+        row_put_words(row, indices, count, sizeof *indices);
+    }
+}
+
+void mesh_marks_encode(const mesh_marks *marks, buffer *row) {
+    row_put_u32(row, marks != NULL);
+    if (marks == NULL) {
+        return;
+    }
+    put_indices(row, marks->corners, marks->corner_count);
+    put_indices(row, marks->notches, marks->notch_count);
+    row_put_words(row, &marks->grain, 2, sizeof(double));
+    put_indices(row, marks->line_sizes, marks->line_count);
+    row_put_u32(row, marks->point_count);
+    for (uint32_t i = 0; i < marks->point_count; i++) {
+        row_put_words(row, &marks->points[i], 3, sizeof(double));
+    }
+}
+
+static uint32_t *get_indices(row_reader *reader, uint32_t *count, uint32_t limit) {
+    uint32_t *indices = row_get_new_array(reader, count, sizeof *indices);
+    for (uint32_t i = 0; i < *count; i++) {
+        indices[i] = row_get_below(reader, limit);
+    }
+    return indices;
+}
+
+static sv_vec3 *get_points(row_reader *reader, uint32_t *count) {
+    sv_vec3 *points = row_get_new_array(reader, count, sizeof *points);
+    for (uint32_t i = 0; i < *count; i++) {
+        row_get_words(reader, &points[i], 3, sizeof(double));
+    }
+    return points;
+}
+
+static mesh_marks *decode_marks(row_reader *reader, uint32_t vertex_count) {
+    if (!row_get_bool(reader)) {
+        return NULL;
+    }
+    mesh_marks *marks = calloc(1, sizeof *marks);
+    if (marks == NULL) {
+        reader->out_of_memory = true;
+        return NULL;
+    }
+    marks->corners = get_indices(reader, &marks->corner_count, vertex_count);
+    marks->notches = get_indices(reader, &marks->notch_count, vertex_count);
+    row_get_words(reader, &marks->grain, 2, sizeof(double));
+    marks->line_sizes = get_indices(reader, &marks->line_count, UINT32_MAX);
+    marks->points = get_points(reader, &marks->point_count);
+    uint64_t promised = 0;
+    for (uint32_t i = 0; i < marks->line_count; i++) {
+        promised += marks->line_sizes[i];
+    }
+    reader->damaged |= promised != marks->point_count;
+    return marks;
+}
+
 void mesh_record_encode(const mesh_record *record, buffer *row) {
     row_put_text(row, record->id);
     row_put_text(row, record->format);
@@ -48,6 +109,7 @@ void mesh_record_encode(const mesh_record *record, buffer *row) {
         row_put_u32(row, record->parts[i].first_triangle);
         row_put_u32(row, record->parts[i].triangle_count);
     }
+    mesh_marks_encode(record->marks, row);
     row_put_u32(row, record->t_junctions);
 }
 
@@ -69,11 +131,14 @@ void mesh_record_decode(row_reader *reader, mesh_record *record) {
         record->parts[i].first_triangle = row_get_u32(reader);
         record->parts[i].triangle_count = row_get_u32(reader);
     }
+    record->marks = reader->version >= 2 ? decode_marks(reader, record->vertex_count) : NULL;
     record->t_junctions = reader->version >= 2 ? row_get_u32(reader) : 0;
 }
 
-void mesh_record_free_parts(mesh_record *record) {
+void mesh_record_free(mesh_record *record) {
     sv_mesh_data_free(&(sv_mesh_data){.parts = record->parts, .part_count = record->part_count});
     record->parts = NULL;
     record->part_count = 0;
+    mesh_marks_destroy(record->marks);
+    record->marks = NULL;
 }

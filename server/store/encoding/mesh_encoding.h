@@ -10,8 +10,11 @@ mesh_record mesh_record_of(const char *id, const char *format, const sv_mesh *ge
 
 void mesh_record_encode(const mesh_record *record, buffer *row);
 
-/* Free the record's parts afterwards, whether or not the row was sound. */
+/* `marks` may be NULL. */
+void mesh_marks_encode(const mesh_marks *marks, buffer *row);
+
+/* Free the record's parts and marks afterwards, whether or not the row was sound. */
 void mesh_record_decode(row_reader *reader, mesh_record *record);
-void mesh_record_free_parts(mesh_record *record);
+void mesh_record_free(mesh_record *record);
 
 #endif

@@ -90,6 +90,14 @@ static void free_decoded_seam(item *item) {
     free(item->seam.sides[1].lists);
 }
 
+static void encode_unit(const item *item, buffer *row) {
+    row_put_u32(row, item->unit);
+}
+
+static void decode_unit(row_reader *reader, item *item) {
+    item->unit = (sv_unit)row_get_enum(reader, SV_UNIT_INCH + 1);
+}
+
 /* The stored form of one kind's value. The rest of what a kind needs is in model/item_kinds.c. */
 typedef struct item_codec {
     void (*encode)(const item *item, buffer *row);
@@ -101,6 +109,7 @@ static const item_codec CODECS[] = {
     [ITEM_PANEL] = {encode_panel, decode_panel, NULL},
     [ITEM_LIST] = {encode_list, decode_list, NULL},
     [ITEM_SEAM] = {encode_seam, decode_seam, free_decoded_seam},
+    [ITEM_UNIT] = {encode_unit, decode_unit, NULL},
 };
 _Static_assert(sizeof CODECS / sizeof *CODECS == ITEM_KIND_COUNT, "each item kind needs a codec");
 

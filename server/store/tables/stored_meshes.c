@@ -48,7 +48,7 @@ static bool decode_row(void *context, const sql_value *columns, fault *fault) {
     return row_finish(&reader, "mesh", fault);
 }
 
-/* Free the record's parts afterwards, whatever the outcome. */
+/* Free the record afterwards, whatever the outcome. */
 static bool read_row(store *store, task *task, const char *id, mesh_row *row) {
     statement select = {
         .sql = "SELECT " RECORD_COLUMNS ", geometry FROM meshes WHERE tenant = $1 AND id = $2",
@@ -67,7 +67,7 @@ bool stored_mesh_describe(store *store, task *task, const char *id, stored_recor
     if (found) {
         visit(context, &row.record);
     }
-    mesh_record_free_parts(&row.record);
+    mesh_record_free(&row.record);
     return found;
 }
 
@@ -78,7 +78,7 @@ static bool explain_failed_read(const chunk_stream *stream, task *task, const ch
     bool is_gone = read_row(stream->store, &second_look, id, &row)
                        ? strcmp(row.key, stream->key) != 0
                        : second_look.fault.code == FAULT_NOT_FOUND;
-    mesh_record_free_parts(&row.record);
+    mesh_record_free(&row.record);
     return is_gone ? fail_no_such_mesh(&task->fault)
                    : FAIL(&task->fault, stream->fault->code, "%s", stream->fault->detail);
 }
@@ -86,7 +86,7 @@ static bool explain_failed_read(const chunk_stream *stream, task *task, const ch
 bool stored_mesh_verify(store *store, task *task, const char *id) {
     mesh_row row = {0};
     bool has_record = read_row(store, task, id, &row);
-    mesh_record_free_parts(&row.record);
+    mesh_record_free(&row.record);
     fault cause = {.code = FAULT_NONE};
     chunk_stream stream = {.store = store, .fault = &cause};
     memcpy(stream.key, row.key, sizeof stream.key);
@@ -97,7 +97,7 @@ sv_mesh *stored_mesh_load(store *store, task *task, const char *id, mesh_record 
                           char key[GEOMETRY_KEY_SIZE]) {
     mesh_row row = {0};
     if (!read_row(store, task, id, &row)) {
-        mesh_record_free_parts(&row.record);
+        mesh_record_free(&row.record);
         return NULL;
     }
     fault cause = {.code = FAULT_NONE};
@@ -105,11 +105,13 @@ sv_mesh *stored_mesh_load(store *store, task *task, const char *id, mesh_record 
     memcpy(stream.key, row.key, sizeof stream.key);
     sv_mesh *geometry = geometry_read(&stream, task, &row.record);
     if (geometry == NULL) {
+        mesh_record_free(&row.record);
         explain_failed_read(&stream, task, id);
         return NULL;
     }
     *record = mesh_record_of(id, row.record.format, geometry);
     record->t_junctions = row.record.t_junctions;
+    record->marks = row.record.marks;
     memcpy(key, row.key, sizeof row.key);
     return geometry;
 }
@@ -157,7 +159,7 @@ static bool show_if_sound(void *context, const sql_value *columns, fault *fault)
         log_event(LEVEL_ERROR, "a stored mesh is damaged; upload it again, or delete it", "mesh",
                   id);
     }
-    mesh_record_free_parts(&record);
+    mesh_record_free(&record);
     if (reader.out_of_memory) {
         return fail_out_of_memory(fault);
     }
@@ -358,7 +360,7 @@ static bool note_damaged_copy(void *context, const sql_value *columns, fault *fa
                                      memcmp(stored.bytes, copy->new_record.bytes, stored.size) != 0;
         buffer_free(&row);
     }
-    mesh_record_free_parts(&record);
+    mesh_record_free(&record);
     return succeeded && note_removed(&copy->mesh, columns, fault);
 }
 

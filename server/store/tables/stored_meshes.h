@@ -23,7 +23,7 @@ bool stored_mesh_verify(store *store, task *task, const char *id);
 bool stored_mesh_add(store *store, task *task, const mesh_record *record, const sv_mesh *geometry,
                      uint64_t quota, mesh_claim *claim, bool *created, char key[GEOMETRY_KEY_SIZE]);
 
-/* The record's parts are those of the mesh. NULL on failure. */
+/* The record's parts are those of the mesh, and the caller destroys its marks. NULL on failure. */
 sv_mesh *stored_mesh_load(store *store, task *task, const char *id, mesh_record *record,
                           char key[GEOMETRY_KEY_SIZE]);
 

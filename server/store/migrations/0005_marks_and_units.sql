@@ -1,0 +1,2 @@
+-- A mesh's record now has the marks of a pattern's piece, and a session may have a unit, which is
+-- a new item kind.
