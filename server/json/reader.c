@@ -102,6 +102,14 @@ bool json_is_array(const json_value *value) {
     return cJSON_IsArray(value->node) || json_is_lazy_array(value->node);
 }
 
+bool json_is_text(const json_value *value, const char *text) {
+    return cJSON_IsString(value->node) && strcmp(value->node->valuestring, text) == 0;
+}
+
+bool json_is_bool(const json_value *value) {
+    return cJSON_IsBool(value->node);
+}
+
 bool json_has(const json_value *object, const char *name) {
     return json_is_present(JSON_AT(object, name));
 }

@@ -28,6 +28,8 @@ bool json_failed(const json_value *value);
 bool json_is_present(const json_value *value);
 bool json_is_object(const json_value *value);
 bool json_is_array(const json_value *value);
+bool json_is_text(const json_value *value, const char *text);
+bool json_is_bool(const json_value *value);
 bool json_has(const json_value *object, const char *name);
 
 /* Whether the object has the member, even if its value is null. */

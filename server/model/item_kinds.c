@@ -49,10 +49,18 @@ static bool sides_equal(const seam_side *a, const seam_side *b) {
     return equal;
 }
 
+static bool notches_equal(const seam_item *a, const seam_item *b) {
+    bool equal = a->follows_marks == b->follows_marks && a->notch_count == b->notch_count;
+    for (uint32_t i = 0; equal && i < a->notch_count; i++) {
+        equal = a->notches[i].a == b->notches[i].a && a->notches[i].b == b->notches[i].b;
+    }
+    return equal;
+}
+
 static bool seam_equals(const item *a, const item *b) {
     return a->seam.flip == b->seam.flip && a->seam.length_tolerance == b->seam.length_tolerance &&
            sides_equal(&a->seam.sides[0], &b->seam.sides[0]) &&
-           sides_equal(&a->seam.sides[1], &b->seam.sides[1]);
+           sides_equal(&a->seam.sides[1], &b->seam.sides[1]) && notches_equal(&a->seam, &b->seam);
 }
 
 static void seam_pack_arrays(item *item, array_packer *packer) {
@@ -60,6 +68,8 @@ static void seam_pack_arrays(item *item, array_packer *packer) {
         seam_side *side = &item->seam.sides[i];
         side->lists = pack_array(packer, side->lists, (size_t)side->count * NAME_SIZE);
     }
+    seam_item *seam = &item->seam;
+    seam->notches = pack_array(packer, seam->notches, seam->notch_count * sizeof(sv_notch));
 }
 
 static bool side_uses(const seam_side *side, const char *list) {

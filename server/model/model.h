@@ -6,6 +6,7 @@
 #include "model/mesh_marks.h"
 
 #include <selvage/edge_list.h>
+#include <selvage/seam_options.h>
 #include <selvage/unit.h>
 
 /* Each counts a terminator. */
@@ -16,6 +17,7 @@
 #define MAX_LISTS 4096
 #define MAX_SEAMS 2048
 #define MAX_SIDE_LISTS 256 /* on one side of a seam */
+#define MAX_SEAM_NOTCHES 256
 #define MAX_UNDO_STEPS 100
 #define MAX_RESULTS 16 /* the latest results of a session, whose meshes stay stored */
 
@@ -89,6 +91,9 @@ typedef struct seam_item {
     seam_side sides[2];
     bool flip;
     double length_tolerance;
+    sv_notch *notches;
+    uint32_t notch_count;
+    bool follows_marks; /* its notches are its panels' marked ones, and `notch_count` is 0 */
 } seam_item;
 
 typedef struct item {

@@ -26,7 +26,8 @@ static const step MESH_STEPS[] = {
 static const step SESSION_STEPS[] = {
     {"POST", "/lists/a/gather", "{\"picks\":[{\"ray\":" RAY "}]}"},
     {"PUT", "/lists/b", "{\"edges\":[2]}"},
-    {"PUT", "/seams/side", "{\"a\":[\"a\"],\"b\":\"b\",\"flip\":true}"},
+    {"PUT", "/seams/side",
+     "{\"a\":[\"a\"],\"b\":\"b\",\"flip\":\"auto\",\"notches\":[[0.5,0.25]]}"},
     {"POST", "/undo", ""},
     {"POST", "/redo", ""},
     {"POST", "/sew", "{\"maps\":true}"},

@@ -85,7 +85,45 @@ START_TEST(bridging_sides_of_two_lists) {
 }
 END_TEST
 
+static sv_status sew_by_marks(const void *marks, digest *answer, sv_error *error) {
+    sv_garment garment = table_garment(&table);
+    sv_notch notch;
+    uint32_t counts[2];
+    sv_seam_options *options = NULL;
+    bool flip = false;
+    sv_sewn sewn;
+    sv_status status = sv_seam_match_marks(&garment, 0, marks, &notch, 1, counts, error);
+    if (status == SV_OK) {
+        status = sv_seam_options_create(1, &options, error);
+    }
+    if (status == SV_OK) {
+        status = sv_seam_options_set_notches(options, 0, &notch, 1, error);
+    }
+    if (status == SV_OK) {
+        status = sv_seam_choose_flip(&garment, 0, options, &flip, error);
+    }
+    if (status == SV_OK) {
+        status = sv_sew_with_seam_options(&garment, NULL, options, NULL, &sewn, error);
+    }
+    if (status == SV_OK) {
+        digest_add(answer, &flip, 1, sizeof flip);
+        digest_add_mesh_data(answer, &sewn.data);
+        sv_sewn_free(&sewn);
+    }
+    sv_seam_options_destroy(options);
+    return status;
+}
+
+START_TEST(sewing_with_marked_notches) {
+    table_add_pair(&table, 3, 4);
+    const sv_marked_vertices marks[] = {{(const uint32_t[]){5}, 1}, {(const uint32_t[]){9}, 1}};
+    sweep(sew_by_marks, marks);
+    table_clear(&table);
+}
+END_TEST
+
 void add_seam_sweeps(TCase *tests) {
+    tcase_add_test(tests, sewing_with_marked_notches);
     tcase_add_loop_test(tests, bridging_sides_of_two_lists, 0, 2);
     ADD_TABLE_TEST(tests, stitching_welding_and_bridging, GARMENTS);
 }

@@ -50,7 +50,8 @@ START_TEST(every_field_survives_a_restart) {
                             &panel.panel.transform, NULL);
     item list = {ITEM_LIST, "hem", .list = {"é'\"", {1, 2, 3, true, 0.1, 1.0 / 3}}};
     char names[3][NAME_SIZE] = {"x", "y", "z"};
-    item seam = {ITEM_SEAM, "side", .seam = {{{names, 2}, {names + 2, 1}}, true, 0.07}};
+    item seam = {ITEM_SEAM, "side",
+                 .seam = {{{names, 2}, {names + 2, 1}}, true, 0.07, NULL, 0, false}};
     fixture_put(fixture.state, made.id, panel);
     fixture_put(fixture.state, made.id, list);
     fixture_put(fixture.state, made.id, seam);

@@ -51,6 +51,7 @@ void table_extend(sewing_table *table, sv_seam_side *side, uint32_t panel, doubl
 }
 
 sv_seam *table_add_seam(sewing_table *table, sv_seam_side a, sv_seam_side b) {
+    table->notches[table->seam_count].count = 0;
     sv_seam *seam = &table->seams[table->seam_count++];
     *seam = (sv_seam){.a = a, .b = b, .length_tolerance = SV_DEFAULT_LENGTH_TOLERANCE};
     return seam;
@@ -68,10 +69,40 @@ sv_seam *table_join(sewing_table *table, table_span a, table_span b) {
     return table_add_seam(table, first, table_side(table, b.panel, b.from, b.to));
 }
 
+sv_garment table_garment(const sewing_table *table) {
+    return (sv_garment){table->panels, NULL, table->panel_count, table->seams, table->seam_count};
+}
+
+static sv_seam_options *create_seam_options(const sewing_table *table) {
+    sv_seam_options *options = NULL;
+    REQUIRE(sv_seam_options_create(table->seam_count, &options, NULL) == SV_OK,
+            "no options for %u seams", table->seam_count);
+    for (uint32_t i = 0; i < table->seam_count; i++) {
+        const table_notches *notches = &table->notches[i];
+        sv_status status =
+            sv_seam_options_set_notches(options, i, notches->items, notches->count, NULL);
+        REQUIRE(status == SV_OK, "seam %u has bad notches", i);
+    }
+    return options;
+}
+
+sv_status table_stitch(sewing_table *table, uint32_t seam, sv_stitching *stitching) {
+    sv_garment garment = table_garment(table);
+    sv_seam_options *options = create_seam_options(table);
+    sv_status status = sv_seam_stitch_with_options(&garment, seam, options, SIZE_MAX, NULL,
+                                                   stitching, &table->error);
+    sv_seam_options_destroy(options);
+    return status;
+}
+
 sv_status table_sew(sewing_table *table, sv_sew_method method, sv_sewn *sewn) {
-    sv_garment garment = {table->panels, NULL, table->panel_count, table->seams, table->seam_count};
+    sv_garment garment = table_garment(table);
     sv_sew_options options = {method, true, SV_MAX_TRIANGLES};
-    return sv_sew(&garment, &options, sewn, &table->error);
+    sv_seam_options *seam_options = create_seam_options(table);
+    sv_status status =
+        sv_sew_with_seam_options(&garment, &options, seam_options, NULL, sewn, &table->error);
+    sv_seam_options_destroy(seam_options);
+    return status;
 }
 
 int compare_doubles(const void *left, const void *right) {

@@ -2,16 +2,23 @@
 #ifndef TESTS_SEWN_H
 #define TESTS_SEWN_H
 
-#include <selvage/sew.h>
+#include <selvage/seam_options.h>
 
 enum {
-    TABLE_ROOM = 48
+    TABLE_ROOM = 48,
+    TABLE_NOTCHES = 4
 };
+
+typedef struct table_notches {
+    sv_notch items[TABLE_NOTCHES];
+    uint32_t count;
+} table_notches;
 
 /* A garment that owns its meshes and lists. Start with a zeroed one, and do not move it. */
 typedef struct sewing_table {
     sv_panel panels[TABLE_ROOM];
     sv_seam seams[TABLE_ROOM];
+    table_notches notches[TABLE_ROOM]; /* of each seam */
     sv_seam_list lists[TABLE_ROOM];
     sv_mesh *meshes[TABLE_ROOM];
     uint32_t panel_count, seam_count, list_count;
@@ -42,6 +49,10 @@ typedef struct table_span {
 
 /* A seam with one list on each side. */
 sv_seam *table_join(sewing_table *table, table_span a, table_span b);
+
+sv_garment table_garment(const sewing_table *table);
+
+sv_status table_stitch(sewing_table *table, uint32_t seam, sv_stitching *stitching);
 
 /* With maps. */
 sv_status table_sew(sewing_table *table, sv_sew_method method, sv_sewn *sewn);

@@ -1298,15 +1298,22 @@ export interface components {
         };
         /** @description One list, or several laid end to end. */
         SeamSideInput: components["schemas"]["Name"] | components["schemas"]["Name"][];
+        /** @description A share of side `a`, and the share of side `b` that meets it. Both are measured from the seam's start. */
+        Notch: number[];
+        /** @description Places that meet, rising on both sides. The sides are eased evenly between them. `marks` pairs the sides' marked notches in order, as the panels are at the time. An answer leaves this out for a seam without notches. */
+        SeamNotches: components["schemas"]["Notch"][] | "marks";
         /** @description Two sides, or a seam as it was read. */
         SeamInput: {
             a: components["schemas"]["SeamSideInput"];
             b: components["schemas"]["SeamSideInput"];
             /**
-             * @description Whether the start of `a` meets the end of `b`, instead of its start.
+             * @description Whether the start of `a` meets the end of `b`, instead of its start. `auto` takes the direction that is not twisted, and stores it as a boolean.
              * @default false
              */
-            flip?: boolean;
+            flip?: boolean | "auto";
+            notches?: components["schemas"]["SeamNotches"];
+            /** @description Ignored. */
+            matched_notches?: unknown[];
             /**
              * @description The share of the shorter side by which the longer may exceed it without a warning.
              * @default 0.05
@@ -1333,6 +1340,7 @@ export interface components {
             flip: boolean;
             /** @description The share of the shorter side by which the longer may exceed it without a warning. */
             length_tolerance: number;
+            notches?: components["schemas"]["SeamNotches"];
         };
         /** @description One end of a stitch. On a vertex, `v1` equals `v2` and `t` is 0. */
         Anchor: {
@@ -1360,7 +1368,7 @@ export interface components {
         };
         SeamWarning: {
             /** @enum {string} */
-            code: "length_mismatch" | "twisted" | "overlap";
+            code: "length_mismatch" | "twisted" | "overlap" | "notch_mismatch";
             detail: string;
         };
         /** @description A seam, stitched as its lists and panels are now. */
@@ -1373,6 +1381,9 @@ export interface components {
             flip: boolean;
             /** @description The share of the shorter side by which the longer may exceed it without a warning. */
             length_tolerance: number;
+            notches?: components["schemas"]["SeamNotches"];
+            /** @description Only when `notches` is `marks`: the shares at which the marks now meet. Empty if they cannot be paired. */
+            matched_notches?: components["schemas"]["Notch"][];
             length_a: number;
             length_b: number;
             /** @description In order along the seam. Every vertex and list end of both sides is in one. */
@@ -1410,7 +1421,7 @@ export interface components {
         };
         SewWarning: {
             /** @enum {string} */
-            code: "length_mismatch" | "twisted" | "flat_triangles";
+            code: "length_mismatch" | "twisted" | "flat_triangles" | "notch_mismatch";
             detail: string;
             /** @description Null for `flat_triangles` in a panel, which `detail` names. */
             seam: components["schemas"]["Name"] | null;
@@ -1769,6 +1780,8 @@ export type GatherResult = components['schemas']['GatherResult'];
 export type CompactGatherResult = components['schemas']['CompactGatherResult'];
 export type Health = components['schemas']['Health'];
 export type SeamSideInput = components['schemas']['SeamSideInput'];
+export type Notch = components['schemas']['Notch'];
+export type SeamNotches = components['schemas']['SeamNotches'];
 export type SeamInput = components['schemas']['SeamInput'];
 export type SessionSeam = components['schemas']['SessionSeam'];
 export type Anchor = components['schemas']['Anchor'];

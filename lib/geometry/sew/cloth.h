@@ -9,7 +9,7 @@
 #include "geometry/base/growing_array.h"
 #include "geometry/base/job.h"
 
-#include <selvage/sew.h>
+#include <selvage/seam_options.h>
 
 typedef struct sv_cloth_vertex {
     /* In the world, less the panel's position, which would add rounding to rest lengths. */
@@ -27,6 +27,7 @@ typedef struct sv_cloth_triangle {
 
 typedef struct sv_cloth {
     const sv_garment *garment;
+    const sv_seam_options *seam_options; /* may be NULL */
     uint32_t max_triangles;
     sv_status status;
     sv_error *error;
@@ -91,7 +92,7 @@ static inline bool cloth_sort(sv_cloth *cloth, sv_array *array, size_t size,
 
 /* cloth.c */
 
-/* Lays out the garment's panels, in a cloth with just its first five fields set. */
+/* Lays out the garment's panels, in a cloth with just its first six fields set. */
 bool sv_cloth_assemble(sv_cloth *cloth);
 void sv_cloth_free(sv_cloth *cloth);
 

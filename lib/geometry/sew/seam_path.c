@@ -130,6 +130,7 @@ static sv_status trace_side(const sv_seam *seam, sv_seam_side side, bool backwar
     }
     for (size_t i = 0; i < path->count; i++) {
         path->nodes[i].anchor.s /= path->length;
+        path->nodes[i].seam_s = path->nodes[i].anchor.s;
     }
     path->rounding /= path->length;
     return SV_OK;
@@ -153,13 +154,14 @@ double sv_paths_tie(const sv_path *a, const sv_path *b, double size) {
     return size * TIE_SHARE + fmin(2 * (a->rounding + b->rounding), size * WIDEST_TIE_SHARE);
 }
 
-sv_anchor sv_path_anchor_before(const sv_path *path, size_t node, double s) {
+sv_anchor sv_path_anchor_before(const sv_path *path, size_t node, double seam_s) {
     const sv_path_node *end = &path->nodes[node];
-    double start_s = path->nodes[node - 1].anchor.s;
-    double share = (s - start_s) / (end->anchor.s - start_s);
+    const sv_path_node *start = end - 1;
+    double share = (seam_s - start->seam_s) / (end->seam_s - start->seam_s);
     double t = end->from_t + share * (end->to_t - end->from_t);
     sv_anchor anchor = anchor_on_edge(path->panels, end->anchor.panel, end->edge, t);
-    anchor.s = s;
+    bool eased = start->seam_s != start->anchor.s || end->seam_s != end->anchor.s;
+    anchor.s = eased ? start->anchor.s + share * (end->anchor.s - start->anchor.s) : seam_s;
     return anchor;
 }
 
@@ -167,7 +169,7 @@ sv_status sv_paths_check_edges(const sv_path paths[2], const sv_seam *seam, sv_e
     for (int side = 0; side < 2; side++) {
         const sv_path_node *nodes = paths[side].nodes;
         for (size_t i = 1; i < paths[side].count; i++) {
-            if (nodes[i].edge != SV_NONE && nodes[i].anchor.s == nodes[i - 1].anchor.s) {
+            if (nodes[i].edge != SV_NONE && nodes[i].seam_s == nodes[i - 1].seam_s) {
                 return SV_FAIL(
                     error, SV_CANNOT_SEW,
                     "the seam \"%s\" cannot be sewn: edge %u on its side %c has no "

@@ -4,10 +4,14 @@
 
 #include "geometry/base/growing_array.h"
 
-#include <selvage/seam.h>
+#include <selvage/seam_options.h>
 
 typedef struct sv_path_node {
     sv_anchor anchor;
+
+    /* Where it is along the seam; nodes of both sides with one seam_s meet. It is the anchor's s,
+     * except on side b of a seam with notches. */
+    double seam_s;
 
     /* The piece of boundary that leads here. `edge` is SV_NONE at the path's start, and where it
      * jumps from one list to the next. */
@@ -18,7 +22,7 @@ typedef struct sv_path_node {
 
 typedef struct sv_path {
     const sv_panel *panels;
-    sv_path_node *nodes; /* s goes from 0 to 1 and never falls */
+    sv_path_node *nodes; /* seam_s goes from 0 to 1 and never falls */
     size_t count;
     double length;
     double rounding; /* how far that of the coordinates can have moved an s */
@@ -28,16 +32,38 @@ typedef struct sv_path {
 sv_status sv_seam_check(const sv_panel *panels, uint32_t panel_count, const sv_seam *seam,
                         sv_error *error);
 
-/* Traces both sides of a checked seam. Free them even after a failure. */
+/* Traces both sides of a checked seam, without its options. Free them even after a failure. */
 sv_status sv_seam_trace(const sv_panel *panels, const sv_seam *seam, sv_job *job, sv_path paths[2],
                         sv_error *error);
 void sv_paths_free(sv_path paths[2]);
 
+/* SV_INVALID_ARGUMENT for options that are for another number of seams. */
+sv_status sv_seam_options_check(const sv_garment *garment, const sv_seam_options *options,
+                                sv_error *error);
+
+/* Checks the index, the options and the seam. */
+sv_status sv_garment_check_seam(const sv_garment *garment, uint32_t seam,
+                                const sv_seam_options *options, sv_error *error);
+
+/* sv_seam_trace and then sv_paths_apply_options, for a checked seam. */
+sv_status sv_garment_trace_seam(const sv_garment *garment, uint32_t seam,
+                                const sv_seam_options *options, sv_job *job, sv_path paths[2],
+                                sv_error *error);
+
+/* These two change paths that have just been traced. */
+sv_status sv_paths_apply_options(sv_path paths[2], const sv_seam_options *options, uint32_t seam,
+                                 sv_error *error);
+sv_status sv_paths_meet_at_notches(sv_path paths[2], const sv_notch *notches, uint32_t count,
+                                   sv_error *error);
+
+/* Whether a front would meet a back somewhere. */
+bool sv_paths_are_twisted(const sv_path paths[2]);
+
 /* Two spans of s, of about `size`, are equal when they differ by no more than this. */
 double sv_paths_tie(const sv_path *a, const sv_path *b, double size);
 
-/* The anchor at `s` on the piece that leads to a node. */
-sv_anchor sv_path_anchor_before(const sv_path *path, size_t node, double s);
+/* The anchor at `seam_s` on the piece that leads to a node. */
+sv_anchor sv_path_anchor_before(const sv_path *path, size_t node, double seam_s);
 
 /* SV_CANNOT_SEW for an edge of no length, which would stay open. */
 sv_status sv_paths_check_edges(const sv_path paths[2], const sv_seam *seam, sv_error *error);

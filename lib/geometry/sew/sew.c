@@ -50,20 +50,25 @@ static bool begin_stage(sv_cloth *cloth, double end, uint64_t passes) {
                            job_begin_stage(cloth->job, SV_PHASE_SEWING, end, passes * triangles));
 }
 
-sv_status sv_sew_with_job(const sv_garment *garment, const sv_sew_options *options, sv_job *job,
-                          sv_sewn *sewn, sv_error *error) {
+sv_status sv_sew_with_seam_options(const sv_garment *garment, const sv_sew_options *options,
+                                   const sv_seam_options *seam_options, sv_job *job, sv_sewn *sewn,
+                                   sv_error *error) {
     *sewn = (sv_sewn){0};
     sv_sew_options chosen = options != NULL ? *options : sv_sew_default_options();
     if (chosen.method != SV_SEW_WELD && chosen.method != SV_SEW_BRIDGE) {
         return SV_FAIL(error, SV_INVALID_ARGUMENT, "there is no sewing method %d", chosen.method);
     }
-    sv_cloth cloth = {
-        .garment = garment, .max_triangles = chosen.max_triangles, .error = error, .job = job};
+    sv_cloth cloth = {.garment = garment,
+                      .seam_options = seam_options,
+                      .max_triangles = chosen.max_triangles,
+                      .error = error,
+                      .job = job};
     if (cloth.max_triangles > SV_MAX_TRIANGLES) {
         cloth.max_triangles = SV_MAX_TRIANGLES;
     }
     job_start(job);
-    bool ok = begin_stage(&cloth, 0.3, 2) && cloth_accept(&cloth, check_seams(garment, error)) &&
+    bool ok = cloth_accept(&cloth, sv_seam_options_check(garment, seam_options, error)) &&
+              begin_stage(&cloth, 0.3, 2) && cloth_accept(&cloth, check_seams(garment, error)) &&
               sv_cloth_assemble(&cloth) && begin_stage(&cloth, 0.5, 3) &&
               (chosen.method == SV_SEW_WELD ? sv_cloth_weld(&cloth) : sv_cloth_bridge(&cloth)) &&
               begin_stage(&cloth, 1, 3) && sv_cloth_split_twins(&cloth) &&
@@ -73,6 +78,11 @@ sv_status sv_sew_with_job(const sv_garment *garment, const sv_sew_options *optio
         sv_sewn_free(sewn);
     }
     return cloth.status;
+}
+
+sv_status sv_sew_with_job(const sv_garment *garment, const sv_sew_options *options, sv_job *job,
+                          sv_sewn *sewn, sv_error *error) {
+    return sv_sew_with_seam_options(garment, options, NULL, job, sewn, error);
 }
 
 sv_status sv_sew(const sv_garment *garment, const sv_sew_options *options, sv_sewn *sewn,

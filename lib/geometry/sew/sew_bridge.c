@@ -31,8 +31,8 @@ static bool pin_paths(bridger *work) {
     bool ok = true;
     for (uint32_t seam = 0; ok && seam < garment->seam_count; seam++) {
         sv_path *paths = work->seams[seam].paths;
-        ok = cloth_accept(cloth, sv_seam_trace(garment->panels, &garment->seams[seam], cloth->job,
-                                               paths, cloth->error)) &&
+        ok = cloth_accept(cloth, sv_garment_trace_seam(garment, seam, cloth->seam_options,
+                                                       cloth->job, paths, cloth->error)) &&
              cloth_accept(cloth, sv_paths_align_jumps(paths, cloth->job, &work->seams[seam].stops,
                                                       cloth->error));
         for (int side = 0; side < 2; side++) {
@@ -84,8 +84,8 @@ static bool steps_on_a(const rail *a, const rail *b, size_t i, size_t j) {
         return true;
     }
     /* The step whose middle comes first keeps the rungs shortest. */
-    double middle_a = a->nodes[i].anchor.s + a->nodes[i + 1].anchor.s;
-    double middle_b = b->nodes[j].anchor.s + b->nodes[j + 1].anchor.s;
+    double middle_a = a->nodes[i].seam_s + a->nodes[i + 1].seam_s;
+    double middle_b = b->nodes[j].seam_s + b->nodes[j + 1].seam_s;
     return middle_a <= middle_b + sv_paths_tie(a->path, b->path, middle_b);
 }
 

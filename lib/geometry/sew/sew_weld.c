@@ -27,13 +27,14 @@ typedef struct welder {
     sv_array edges;    /* of sv_cloth_edge */
 } welder;
 
-static bool add_stitches(welder *work, const sv_seam *seam) {
+static bool add_stitches(welder *work, uint32_t index) {
     sv_cloth *cloth = work->cloth;
+    const sv_seam *seam = &cloth->garment->seams[index];
     sv_path paths[2];
     sv_stitching stitching = {0};
     bool ok =
-        cloth_accept(
-            cloth, sv_seam_trace(cloth->garment->panels, seam, cloth->job, paths, cloth->error)) &&
+        cloth_accept(cloth, sv_garment_trace_seam(cloth->garment, index, cloth->seam_options,
+                                                  cloth->job, paths, cloth->error)) &&
         cloth_accept(cloth, sv_paths_check_edges(paths, seam, cloth->error)) &&
         cloth_accept(cloth, sv_paths_stitch(paths, SIZE_MAX, cloth->job, &stitching, cloth->error));
     for (size_t i = 0; ok && i < stitching.stitch_count; i++) {
@@ -76,7 +77,7 @@ static bool join_stitches(welder *work, const uint32_t *vertices) {
 static bool stitch_seams(welder *work) {
     sv_cloth *cloth = work->cloth;
     for (uint32_t seam = 0; seam < cloth->garment->seam_count; seam++) {
-        if (!add_stitches(work, &cloth->garment->seams[seam])) {
+        if (!add_stitches(work, seam)) {
             return false;
         }
         work->seam_ends[seam] = work->anchors.count;

@@ -26,7 +26,7 @@ typedef struct stitcher {
 } stitcher;
 
 static double s_at(const sv_path *path, size_t node) {
-    return path->nodes[node].anchor.s;
+    return path->nodes[node].seam_s;
 }
 
 static station station_at(const sv_path *path, size_t first) {
@@ -168,8 +168,8 @@ static bool align_together(aligner *work, const station at[2]) {
 static bool align_across(aligner *work, const station at[2], int own) {
     station ahead = at[1 - own];
     sv_path_node across = ahead.path->nodes[ahead.first];
-    across.anchor =
-        sv_path_anchor_before(ahead.path, ahead.first, s_at(at[own].path, at[own].first));
+    across.seam_s = s_at(at[own].path, at[own].first);
+    across.anchor = sv_path_anchor_before(ahead.path, ahead.first, across.seam_s);
     bool jumps = has_jump(at[own]);
     const sv_path_node *nodes[2];
     size_t counts[2];
@@ -210,7 +210,7 @@ static bool starts_before(station start, station end) {
 }
 
 /* Two pieces that are sewn to each other must run opposite ways round their fronts. */
-static bool is_twisted(const sv_path paths[2]) {
+bool sv_paths_are_twisted(const sv_path paths[2]) {
     station a = station_at(&paths[0], 0);
     station b = station_at(&paths[1], 0);
     while (!is_final(a) && !is_final(b)) {
@@ -254,7 +254,7 @@ static side_vertices list_vertices(const sv_path *path) {
         const sv_anchor *anchor = &path->nodes[i].anchor;
         if (anchor->edge == SV_NONE) {
             uint64_t key = (uint64_t)anchor->panel << 32 | anchor->v1;
-            side.items[side.count] = (side_vertex){key, anchor->s, side.count};
+            side.items[side.count] = (side_vertex){key, s_at(path, i), side.count};
             side.count++;
         }
     }
@@ -382,37 +382,45 @@ static sv_status describe(const sv_path paths[2], const sv_seam *seam, size_t ma
     stitching->length_b = paths[1].length;
     stitching->length_mismatch =
         excess > seam->length_tolerance + sv_paths_tie(&paths[0], &paths[1], 1);
-    stitching->twisted = is_twisted(paths);
+    stitching->twisted = sv_paths_are_twisted(paths);
     sv_status status = sv_paths_stitch(paths, max_stitches, job, stitching, error);
     return status == SV_OK ? paths_pair(paths, job, stitching, error) : status;
 }
 
-sv_status sv_seam_stitch_with_job(const sv_panel *panels, uint32_t panel_count, const sv_seam *seam,
-                                  size_t max_stitches, sv_job *job, sv_stitching *stitching,
-                                  sv_error *error) {
+sv_status sv_seam_stitch_with_options(const sv_garment *garment, uint32_t seam,
+                                      const sv_seam_options *options, size_t max_stitches,
+                                      sv_job *job, sv_stitching *stitching, sv_error *error) {
     *stitching = (sv_stitching){0};
-    sv_status status = sv_seam_check(panels, panel_count, seam, error);
+    sv_status status = sv_garment_check_seam(garment, seam, options, error);
     if (status != SV_OK) {
         return status;
     }
-    if (edges_of(seam->a) > max_stitches || edges_of(seam->b) > max_stitches) {
+    const sv_seam *own = &garment->seams[seam];
+    if (edges_of(own->a) > max_stitches || edges_of(own->b) > max_stitches) {
         return SV_FAIL(error, SV_TOO_LARGE, "the seam has more than %zu stitches", max_stitches);
     }
     job_start(job);
-    uint64_t steps = STEPS_PER_EDGE * (edges_of(seam->a) + edges_of(seam->b));
+    uint64_t steps = STEPS_PER_EDGE * (edges_of(own->a) + edges_of(own->b));
     if (!job_begin_stage(job, SV_PHASE_STITCHING, 1, steps)) {
         return job_fail(job, error);
     }
     sv_path paths[2];
-    status = sv_seam_trace(panels, seam, job, paths, error);
+    status = sv_garment_trace_seam(garment, seam, options, job, paths, error);
     if (status == SV_OK) {
-        status = describe(paths, seam, max_stitches, job, stitching, error);
+        status = describe(paths, own, max_stitches, job, stitching, error);
     }
     sv_paths_free(paths);
     if (status != SV_OK) {
         sv_stitching_free(stitching);
     }
     return status;
+}
+
+sv_status sv_seam_stitch_with_job(const sv_panel *panels, uint32_t panel_count, const sv_seam *seam,
+                                  size_t max_stitches, sv_job *job, sv_stitching *stitching,
+                                  sv_error *error) {
+    sv_garment garment = {panels, NULL, panel_count, seam, 1};
+    return sv_seam_stitch_with_options(&garment, 0, NULL, max_stitches, job, stitching, error);
 }
 
 sv_status sv_seam_stitch(const sv_panel *panels, uint32_t panel_count, const sv_seam *seam,

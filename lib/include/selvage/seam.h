@@ -54,7 +54,8 @@ typedef struct sv_stitching {
 
     /* In order along the seam. Every vertex and list end of both sides is in one, across from the
      * same s. Two share a stitch when their s differ by less than a quarter of the shortest seam
-     * edge beside either. Where two lists meet, both ends go to the same place opposite. */
+     * edge beside either. Where two lists meet, both ends go to the same place opposite.
+     * With notches (seam_options.h), side b's s is first eased so that they meet. */
     sv_stitch *stitches;
     size_t stitch_count;
 

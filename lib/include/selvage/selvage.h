@@ -11,6 +11,7 @@
 #include <selvage/ray.h>
 #include <selvage/raycast.h>
 #include <selvage/seam.h>
+#include <selvage/seam_options.h>
 #include <selvage/sew.h>
 #include <selvage/transform.h>
 #include <selvage/unit.h>

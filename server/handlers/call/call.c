@@ -44,6 +44,16 @@ sv_job *call_job(call *call) {
     return call_ok(call) ? call->job : NULL;
 }
 
+sv_seam_options *call_seam_options(call *call, uint32_t seam_count) {
+    if (!call_ok(call)) {
+        return NULL;
+    }
+    sv_seam_options_destroy(call->seam_options);
+    sv_error error;
+    sv_status status = sv_seam_options_create(seam_count, &call->seam_options, &error);
+    return library_succeeded(call->fault, status, &error) ? call->seam_options : NULL;
+}
+
 void *call_allocate(call *call, size_t count, size_t size) {
     if (!call_ok(call)) {
         return NULL;
@@ -117,5 +127,6 @@ void call_release(call *call) {
         free(block);
     }
     sv_job_destroy(call->job);
+    sv_seam_options_destroy(call->seam_options);
     json_document_close(&call->document);
 }

@@ -33,6 +33,7 @@ typedef struct call {
     json_document document;
     sv_job *job; /* see call_job */
     uint64_t query_reports;
+    sv_seam_options *seam_options; /* see call_seam_options */
     struct allocation *allocations;
     size_t mesh_count;
     const cached_mesh **meshes; /* with room for MAX_BORROWED_MESHES */
@@ -57,6 +58,9 @@ bool call_may_reach_mesh(call *call, const char *id);
  * rays and picks add up to more work than suits the pace, it cancels them and asks for a slower
  * one. */
 sv_job *call_job(call *call);
+
+/* New options for so many seams, in place of any that the call had. */
+sv_seam_options *call_seam_options(call *call, uint32_t seam_count);
 
 /* Zeroed memory. */
 void *call_allocate(call *call, size_t count, size_t size);

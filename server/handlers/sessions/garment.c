@@ -95,3 +95,41 @@ bool garment_around_seam(call *call, const item *seam, sv_garment *garment, uint
     }
     return copy_panels(call, used, garment);
 }
+
+/* Places the panel of each list after the `*count` that `panels` has. */
+static sv_seam_side place_side(call *call, const seam_side *side, sv_panel *panels,
+                               uint32_t *count) {
+    sv_seam_list *lists = call_allocate(call, side->count, sizeof *lists);
+    for (uint32_t i = 0; lists != NULL && i < side->count; i++) {
+        const list_item *list = &session_find(call->session, ITEM_LIST, side->lists[i])->list;
+        place_panel(call, session_find(call->session, ITEM_PANEL, list->panel), &panels[*count]);
+        lists[i] = (sv_seam_list){(*count)++, list->run};
+    }
+    return (sv_seam_side){lists, side->count};
+}
+
+bool garment_of_new_seam(call *call, const item *seam, sv_garment *garment) {
+    const seam_side *sides = seam->seam.sides;
+    sv_panel *panels = call_allocate(call, (size_t)sides[0].count + sides[1].count, sizeof *panels);
+    sv_seam *copy = call_allocate(call, 1, sizeof *copy);
+    if (panels == NULL || copy == NULL) {
+        return false;
+    }
+    *garment = (sv_garment){.panels = panels, .seams = copy, .seam_count = 1};
+    copy->name = copy_name(call, seam);
+    copy->a = place_side(call, &sides[0], panels, &garment->panel_count);
+    copy->b = place_side(call, &sides[1], panels, &garment->panel_count);
+    return call_ok(call);
+}
+
+static uint64_t count_side_edges(sv_seam_side side) {
+    uint64_t count = 0;
+    for (uint32_t i = 0; i < side.list_count; i++) {
+        count += side.lists[i].run.count;
+    }
+    return count;
+}
+
+uint64_t count_seam_edges(const sv_seam *seam) {
+    return count_side_edges(seam->a) + count_side_edges(seam->b);
+}

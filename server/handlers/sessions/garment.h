@@ -14,4 +14,10 @@ bool garment_from_session(call *call, const bool *chosen, sv_garment *garment);
  * placed, and the others have no mesh. `index` is where `seam` is among the garment's seams. */
 bool garment_around_seam(call *call, const item *seam, sv_garment *garment, uint32_t *index);
 
+/* A garment of one seam, which need not be in the session yet. Each of its lists has a panel of its
+ * own, so the cost does not grow with the session. It suits choosing a flip, but not sewing. */
+bool garment_of_new_seam(call *call, const item *seam, sv_garment *garment);
+
+uint64_t count_seam_edges(const sv_seam *seam);
+
 #endif

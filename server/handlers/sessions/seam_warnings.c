@@ -8,7 +8,7 @@
 
 enum {
     DETAIL_SIZE = 400,
-    MOST_STITCHING_WARNINGS = 2
+    MOST_STITCHING_WARNINGS = 3
 };
 
 typedef struct stitching_warning {
@@ -17,7 +17,7 @@ typedef struct stitching_warning {
 } stitching_warning;
 
 /* Returns how many there are. */
-static int list_warnings(const sv_stitching *stitching,
+static int list_warnings(const sv_stitching *stitching, const mark_match *marks,
                          stitching_warning warnings[MOST_STITCHING_WARNINGS]) {
     int count = 0;
     if (stitching->length_mismatch) {
@@ -34,14 +34,18 @@ static int list_warnings(const sv_stitching *stitching,
             "twisted", "the sides run the same way round their panels, so a front would meet a "
                        "back; flip the seam, or reverse the list that runs the wrong way"};
     }
+    if (!marks_can_be_paired(marks)) {
+        warnings[count].code = "notch_mismatch";
+        describe_unpaired_marks(marks, warnings[count++].detail, DETAIL_SIZE);
+    }
     return count;
 }
 
 void write_seam_warnings(buffer *out, const sv_seam *seam, const sv_stitching *stitching,
-                         const sv_seam *overlapped) {
+                         const mark_match *marks, const sv_seam *overlapped) {
     json_begin_array(out, "warnings");
     stitching_warning warnings[MOST_STITCHING_WARNINGS];
-    int count = list_warnings(stitching, warnings);
+    int count = list_warnings(stitching, marks, warnings);
     for (int i = 0; i < count; i++) {
         write_warning(out, warnings[i].code, "%s", warnings[i].detail);
     }
@@ -74,7 +78,8 @@ void write_garment_warning(buffer *out, const char *code, const char *seam, cons
     json_end_object(out);
 }
 
-bool write_warnings_of_seams(call *call, const sv_garment *garment) {
+bool write_warnings_of_seams(call *call, const sv_garment *garment,
+                             const garment_notches *notches) {
     for (uint32_t index = 0; index < garment->seam_count; index++) {
         const sv_seam *seam = &garment->seams[index];
         sv_job *job = call_job(call);
@@ -83,13 +88,13 @@ bool write_warnings_of_seams(call *call, const sv_garment *garment) {
         }
         sv_stitching stitching;
         sv_error error;
-        sv_status status = sv_seam_stitch_with_job(garment->panels, garment->panel_count, seam,
-                                                   SIZE_MAX, job, &stitching, &error);
+        sv_status status = sv_seam_stitch_with_options(garment, index, notches->options, SIZE_MAX,
+                                                       job, &stitching, &error);
         if (!library_succeeded(call->fault, status, &error)) {
             return false;
         }
         stitching_warning warnings[MOST_STITCHING_WARNINGS];
-        int count = list_warnings(&stitching, warnings);
+        int count = list_warnings(&stitching, &notches->matches[index], warnings);
         for (int i = 0; i < count; i++) {
             write_garment_warning(call->out, warnings[i].code, seam->name, "%s",
                                   warnings[i].detail);

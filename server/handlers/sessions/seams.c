@@ -3,6 +3,7 @@
 #include "handlers/call/call_session.h"
 #include "handlers/handlers.h"
 #include "handlers/sessions/garment.h"
+#include "handlers/sessions/seam_notches.h"
 #include "handlers/sessions/seam_warnings.h"
 
 #include <selvage/seam.h>
@@ -10,7 +11,8 @@
 #include <math.h>
 
 enum {
-    MAX_STITCHES = 1000000
+    MAX_STITCHES = 1000000,
+    REASON_SIZE = 200
 };
 
 static const char *const SIDE_NAMES[] = {"a", "b"};
@@ -42,15 +44,46 @@ static seam_side read_side(call *call, const json_value *value) {
     return side;
 }
 
+static bool choose_flip(call *call, item *seam) {
+    /* A new session may bring many seams, whose work adds up. */
+    uint64_t seams = call->session_is_new ? session_count(call->session, ITEM_SEAM) + 1 : 1;
+    sv_seam_options *options = call_seam_options(call, 1);
+    sv_garment garment;
+    if (options == NULL || !garment_of_new_seam(call, seam, &garment) ||
+        !call_expect_work(call, seams * count_seam_edges(garment.seams))) {
+        return false;
+    }
+    sv_error error;
+    sv_status status =
+        sv_seam_options_set_notches(options, 0, seam->seam.notches, seam->seam.notch_count, &error);
+    if (status == SV_OK) {
+        status = sv_seam_choose_flip(&garment, 0, options, &seam->seam.flip, &error);
+    }
+    return library_succeeded(call->fault, status, &error);
+}
+
+/* Needs the seam's sides and notches. */
+static void read_flip(call *call, const json_value *value, item *seam) {
+    if (json_is_text(value, "auto")) {
+        choose_flip(call, seam);
+    } else if (json_is_present(value) && !json_is_bool(value)) {
+        json_refuse(value, "must be true, false or \"auto\"");
+    } else {
+        seam->seam.flip = json_bool_or(value, false);
+    }
+}
+
 bool put_seam(call *call, const char *name, const json_value *value) {
-    /* A seam as GET gave it also holds the last five, which are derived. */
-    json_expect_object(value, KEYWORDS("a", "b", "flip", "length_tolerance", "length_a", "length_b",
-                                       "stitches", "pairs", "warnings"));
+    /* A seam as GET gave it also holds the last six, which are derived. */
+    json_expect_object(value,
+                       KEYWORDS("a", "b", "flip", "length_tolerance", "notches", "matched_notches",
+                                "length_a", "length_b", "stitches", "pairs", "warnings"));
     item seam = item_named(ITEM_SEAM, name);
     for (int side = 0; side < 2; side++) {
         seam.seam.sides[side] = read_side(call, JSON_AT(value, SIDE_NAMES[side]));
     }
-    seam.seam.flip = json_bool_or(JSON_AT(value, "flip"), false);
+    read_seam_notches(call, JSON_AT(value, "notches"), &seam.seam);
+    read_flip(call, JSON_AT(value, "flip"), &seam);
     seam.seam.length_tolerance = json_number_or(JSON_AT(value, "length_tolerance"), 0, INFINITY,
                                                 SV_DEFAULT_LENGTH_TOLERANCE);
     return call_ok(call) && session_put(call->session, call->task, &seam);
@@ -66,6 +99,7 @@ void write_seam_members(buffer *out, const seam_item *seam) {
     }
     json_write_bool(out, "flip", seam->flip);
     json_write_number(out, "length_tolerance", seam->length_tolerance);
+    write_seam_notches(out, seam);
 }
 
 static void write_anchor(buffer *out, const char *name, const sv_garment *garment,
@@ -108,24 +142,32 @@ static void write_stitches_and_pairs(buffer *out, const sv_garment *garment,
     json_end_array(out);
 }
 
-static uint64_t count_edges(sv_seam_side side) {
-    uint64_t count = 0;
-    for (uint32_t i = 0; i < side.list_count; i++) {
-        count += side.lists[i].run.count;
+/* A seam that is being set must have marks that pair. One that is only read gets a warning. */
+static bool write_matched_notches(call *call, const mark_match *match) {
+    bool paired = marks_can_be_paired(match);
+    if (!paired && call->session_access == SESSION_CHANGE) {
+        char reason[REASON_SIZE];
+        describe_unpaired_marks(match, reason, sizeof reason);
+        json_refuse(JSON_AT(&call->body, "notches"), "cannot be paired: %s", reason);
+        return false;
     }
-    return count;
+    write_notch_array(call->out, "matched_notches", match->notches, paired ? match->counts[0] : 0);
+    return true;
 }
 
 /* Writes what follows from a seam, as members: its lengths, stitches, pairs and warnings. */
 static bool write_stitching(call *call, const item *seam) {
     sv_garment garment;
     uint32_t index = 0;
-    if (!garment_around_seam(call, seam, &garment, &index)) {
+    garment_notches notches;
+    if (!garment_around_seam(call, seam, &garment, &index) ||
+        !find_garment_notches(call, &garment, index, &notches) ||
+        (seam->seam.follows_marks && !write_matched_notches(call, &notches.matches[index]))) {
         return false;
     }
     const sv_seam *own = &garment.seams[index];
     uint32_t *overlaps = call_allocate(call, garment.seam_count, sizeof *overlaps);
-    if (overlaps == NULL || !call_expect_work(call, count_edges(own->a) + count_edges(own->b))) {
+    if (overlaps == NULL || !call_expect_work(call, count_seam_edges(own))) {
         return false;
     }
     sv_stitching stitching;
@@ -133,8 +175,8 @@ static bool write_stitching(call *call, const item *seam) {
     sv_status status = sv_seams_find_overlaps(garment.panels, garment.panel_count, garment.seams,
                                               garment.seam_count, overlaps, &error);
     if (status == SV_OK) {
-        status = sv_seam_stitch(garment.panels, garment.panel_count, own, MAX_STITCHES, &stitching,
-                                &error);
+        status = sv_seam_stitch_with_options(&garment, index, notches.options, MAX_STITCHES, NULL,
+                                             &stitching, &error);
     }
     if (!library_succeeded(call->fault, status, &error)) {
         return false;
@@ -142,7 +184,7 @@ static bool write_stitching(call *call, const item *seam) {
     json_write_number(call->out, "length_a", stitching.length_a);
     json_write_number(call->out, "length_b", stitching.length_b);
     write_stitches_and_pairs(call->out, &garment, &stitching);
-    write_seam_warnings(call->out, own, &stitching,
+    write_seam_warnings(call->out, own, &stitching, &notches.matches[index],
                         overlaps[index] != SV_NONE ? &garment.seams[overlaps[index]] : NULL);
     sv_stitching_free(&stitching);
     return true;

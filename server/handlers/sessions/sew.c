@@ -82,9 +82,10 @@ static void write_maps(buffer *out, const sv_garment *garment, const sv_sewn *se
     json_end_object(out);
 }
 
-static bool write_warnings(call *call, const sv_garment *garment, const sv_sewn *sewn) {
+static bool write_warnings(call *call, const sv_garment *garment, const garment_notches *notches,
+                           const sv_sewn *sewn) {
     json_begin_array(call->out, "warnings");
-    if (!write_warnings_of_seams(call, garment)) {
+    if (!write_warnings_of_seams(call, garment, notches)) {
         return false;
     }
     write_flat_triangle_warnings(call->out, garment, sewn);
@@ -96,7 +97,8 @@ static void write_record_member(void *out, const mesh_record *record) {
     write_record(out, "mesh", record);
 }
 
-static bool store_and_answer(call *call, const sv_garment *garment, sv_sewn *sewn, bool keep) {
+static bool store_and_answer(call *call, const sv_garment *garment, const garment_notches *notches,
+                             sv_sewn *sewn, bool keep) {
     json_begin_object(call->out, NULL);
     if (sewn->vertex_map != NULL) {
         write_maps(call->out, garment, sewn);
@@ -104,7 +106,7 @@ static bool store_and_answer(call *call, const sv_garment *garment, sv_sewn *sew
         json_write_null(call->out, "maps");
     }
     char id[MESH_ID_SIZE];
-    if (!write_warnings(call, garment, sewn) || !compute_id(call, &sewn->data, id)) {
+    if (!write_warnings(call, garment, notches, sewn) || !compute_id(call, &sewn->data, id)) {
         return false;
     }
     publication publication = publication_of_result(call, keep, write_record_member);
@@ -124,19 +126,23 @@ bool handle_sew(call *call) {
     options.maps = json_bool_or(JSON_AT(&call->body, "maps"), false);
     options.max_triangles = call->services->max_triangles;
     sv_garment garment;
+    garment_notches notches;
     if (!garment_from_session(call, read_chosen_seams(call), &garment) ||
-        !call_close_session(call)) {
+        !find_garment_notches(call, &garment, SV_NONE, &notches) || !call_close_session(call)) {
         return false;
     }
     sv_sewn sewn;
     sv_error error;
     sv_job *job = call_job(call);
-    if (job == NULL ||
-        !library_succeeded(call->fault, sv_sew_with_job(&garment, &options, job, &sewn, &error),
-                           &error)) {
+    if (job == NULL) {
         return false;
     }
-    bool answered = store_and_answer(call, &garment, &sewn, keep);
+    sv_status status =
+        sv_sew_with_seam_options(&garment, &options, notches.options, job, &sewn, &error);
+    if (!library_succeeded(call->fault, status, &error)) {
+        return false;
+    }
+    bool answered = store_and_answer(call, &garment, &notches, &sewn, keep);
     sv_sewn_free(&sewn);
     return answered;
 }

@@ -70,9 +70,24 @@ static void encode_seam(const item *item, buffer *row) {
     }
     row_put_u32(row, seam->flip);
     row_put_double(row, seam->length_tolerance);
+    row_put_u32(row, seam->follows_marks);
+    row_put_u32(row, seam->notch_count);
+    for (uint32_t i = 0; i < seam->notch_count; i++) {
+        row_put_double(row, seam->notches[i].a);
+        row_put_double(row, seam->notches[i].b);
+    }
 }
 
-/* Allocates the names of both sides. */
+static void decode_notches(row_reader *reader, seam_item *seam) {
+    seam->follows_marks = row_get_bool(reader);
+    seam->notches = row_get_new_array(reader, &seam->notch_count, sizeof *seam->notches);
+    for (uint32_t i = 0; i < seam->notch_count; i++) {
+        seam->notches[i].a = row_get_double(reader);
+        seam->notches[i].b = row_get_double(reader);
+    }
+}
+
+/* Allocates the names of both sides, and the notches. */
 static void decode_seam(row_reader *reader, item *item) {
     seam_item *seam = &item->seam;
     for (seam_side *side = seam->sides; side < seam->sides + 2; side++) {
@@ -83,11 +98,18 @@ static void decode_seam(row_reader *reader, item *item) {
     }
     seam->flip = row_get_bool(reader);
     seam->length_tolerance = row_get_double(reader);
+    seam->notches = NULL;
+    seam->notch_count = 0;
+    seam->follows_marks = false;
+    if (reader->version >= 2) {
+        decode_notches(reader, seam);
+    }
 }
 
 static void free_decoded_seam(item *item) {
     free(item->seam.sides[0].lists);
     free(item->seam.sides[1].lists);
+    free(item->seam.notches);
 }
 
 static void encode_unit(const item *item, buffer *row) {

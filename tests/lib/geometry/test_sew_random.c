@@ -194,7 +194,24 @@ static void deal_seam(pattern *p) {
     predict_seam(p, sides[0], sides[1]);
 }
 
-static void make_pattern(pattern *p, uint32_t seed) {
+/* Where both sides have junctions, notches would change which of them predict_seam must merge. */
+static void add_notches(pattern *p) {
+    for (uint32_t seam = 0; seam < p->table.seam_count; seam++) {
+        if (p->table.seams[seam].a.list_count > 1 && p->table.seams[seam].b.list_count > 1) {
+            continue;
+        }
+        table_notches *notches = &p->table.notches[seam];
+        notches->count = 1 + random_below(&p->source, TABLE_NOTCHES);
+        uint32_t steps[2] = {0, 0};
+        for (uint32_t i = 0; i < notches->count; i++) {
+            steps[0] += 1 + random_below(&p->source, 59 / notches->count);
+            steps[1] += 1 + random_below(&p->source, 59 / notches->count);
+            notches->items[i] = (sv_notch){steps[0] / 60.0, steps[1] / 60.0};
+        }
+    }
+}
+
+static void make_pattern(pattern *p, uint32_t seed, bool notched) {
     *p = (pattern){.source = {seed}, .may_twist = seed % 4 == 0};
     uint32_t panel_count = 1 + random_below(&p->source, 4);
     for (uint32_t i = 0; i < panel_count; i++) {
@@ -210,6 +227,9 @@ static void make_pattern(pattern *p, uint32_t seed) {
     }
     for (uint32_t i = 0; i < p->arc_count; i++) {
         p->euler -= p->parents[i] != i;
+    }
+    if (notched) {
+        add_notches(p);
     }
 }
 
@@ -230,12 +250,11 @@ static void require_openings(pattern *p, const sewn_measures *got, uint32_t seed
     }
 }
 
-static bool warns_of_twist(const sewing_table *table) {
+static bool warns_of_twist(sewing_table *table) {
     bool twisted = false;
     for (uint32_t i = 0; i < table->seam_count; i++) {
         sv_stitching stitching;
-        sv_status status = sv_seam_stitch(table->panels, table->panel_count, &table->seams[i],
-                                          SIZE_MAX, &stitching, NULL);
+        sv_status status = table_stitch(table, i, &stitching);
         REQUIRE(status == SV_OK, "seam %u has no stitches", i);
         twisted = twisted || stitching.twisted;
         sv_stitching_free(&stitching);
@@ -250,6 +269,9 @@ static void require_same_after_shuffle(pattern *p, const sv_mesh_data *first, ui
         sv_seam last = seams[i - 1];
         seams[i - 1] = seams[other];
         seams[other] = last;
+        table_notches notches = p->table.notches[i - 1];
+        p->table.notches[i - 1] = p->table.notches[other];
+        p->table.notches[other] = notches;
     }
     sv_sewn again;
     REQUIRE(table_sew(&p->table, SV_SEW_WELD, &again) == SV_OK, "seed %u: refused", seed);
@@ -275,7 +297,7 @@ static sewn_measures measure_sound(const pattern *p, const sv_sewn *sewn, uint32
 START_TEST(welding_gives_what_the_arcs_predict) {
     for (uint32_t seed = 0; seed < case_count(); seed++) {
         pattern p;
-        make_pattern(&p, seed);
+        make_pattern(&p, seed, _i == 1);
         sv_sewn sewn;
         REQUIRE(table_sew(&p.table, SV_SEW_WELD, &sewn) == SV_OK, "seed %u: %s", seed,
                 p.table.error.message);
@@ -317,7 +339,7 @@ START_TEST(bridging_has_the_welds_topology_and_refuses_only_a_few_twists) {
     uint32_t refusals = 0;
     for (uint32_t seed = 0; seed < case_count(); seed++) {
         pattern p;
-        make_pattern(&p, seed);
+        make_pattern(&p, seed, _i == 1);
         sv_sewn sewn;
         sv_status status = table_sew(&p.table, SV_SEW_BRIDGE, &sewn);
         if (status == SV_OK) {
@@ -336,7 +358,51 @@ START_TEST(bridging_has_the_welds_topology_and_refuses_only_a_few_twists) {
 }
 END_TEST
 
+/* A notch may move by a hundredth of an edge, and no edge is longer than its side. */
+static bool has_stitch_at(const sv_stitching *stitching, sv_notch notch) {
+    for (size_t i = 0; i < stitching->stitch_count; i++) {
+        const sv_stitch *stitch = &stitching->stitches[i];
+        if (fabs(stitch->a.s - notch.a) <= 0.01 && fabs(stitch->b.s - notch.b) <= 0.01) {
+            return true;
+        }
+    }
+    return false;
+}
+
+static void require_notches_meet(pattern *p, uint32_t seam, uint32_t seed) {
+    sv_stitching got;
+    REQUIRE(table_stitch(&p->table, seam, &got) == SV_OK, "seed %u: no stitches", seed);
+    for (size_t i = 1; i < got.stitch_count; i++) {
+        const sv_stitch *at = &got.stitches[i];
+        REQUIRE(at->a.s >= at[-1].a.s && at->b.s >= at[-1].b.s, "seed %u: stitches cross", seed);
+    }
+    const table_notches *notches = &p->table.notches[seam];
+    for (uint32_t i = 0; i < notches->count; i++) {
+        REQUIRE(has_stitch_at(&got, notches->items[i]), "seed %u: notch %u is missed", seed, i);
+    }
+    sv_stitching_free(&got);
+}
+
+START_TEST(notches_meet_and_the_chosen_flip_is_not_twisted) {
+    for (uint32_t seed = 0; seed < case_count(); seed++) {
+        pattern p;
+        make_pattern(&p, seed, true);
+        sv_garment garment = table_garment(&p.table);
+        for (uint32_t seam = 0; seam < garment.seam_count; seam++) {
+            require_notches_meet(&p, seam, seed);
+            bool flip = false;
+            sv_status status = sv_seam_choose_flip(&garment, seam, NULL, &flip, NULL);
+            REQUIRE(status == SV_OK && (p.may_twist || flip == garment.seams[seam].flip),
+                    "seed %u: seam %u is given the twisted direction", seed, seam);
+        }
+        table_clear(&p.table);
+    }
+}
+END_TEST
+
 void add_tests(TCase *tests) {
-    tcase_add_test(tests, welding_gives_what_the_arcs_predict);
-    tcase_add_test(tests, bridging_has_the_welds_topology_and_refuses_only_a_few_twists);
+    /* Each runs without notches, and then with them. */
+    tcase_add_loop_test(tests, welding_gives_what_the_arcs_predict, 0, 2);
+    tcase_add_loop_test(tests, bridging_has_the_welds_topology_and_refuses_only_a_few_twists, 0, 2);
+    tcase_add_test(tests, notches_meet_and_the_chosen_flip_is_not_twisted);
 }

@@ -6,7 +6,7 @@ import { numberedName, type Side, state, update } from "../state.ts";
 import { isOn, nextStep } from "./guide.ts";
 import { change, refresh, type Step, session } from "./session.ts";
 
-type Sides = Pick<Seam, Side | "flip">;
+type Sides = Pick<Seam, Side | "flip" | "notches">;
 
 function listNamed(name: string): EdgeList {
   const list = state.lists.get(name);
@@ -26,8 +26,8 @@ function runsWithCloth(name: string): boolean {
 async function amend(name: string, edit: (old: Seam) => Partial<Sides>, step: Step): Promise<void> {
   const old = state.seams.get(name);
   if (old) {
-    const { a, b, flip, length_tolerance } = old;
-    await session().putSeam(name, { a, b, flip, length_tolerance, ...edit(old) }, step);
+    const { a, b, flip, length_tolerance, notches = [] } = old;
+    await session().putSeam(name, { a, b, flip, length_tolerance, notches, ...edit(old) }, step);
   }
 }
 
@@ -54,11 +54,9 @@ async function pair(draft: Record<Side, string[]>, step: Step, title?: string): 
       sides[side] = await lengthen(sides[side], name, step);
     }
   }
-  // The server never guesses. Take the direction that keeps the right side of the cloth outside.
-  const flip = runsWithCloth(sides.a[0]) === runsWithCloth(sides.b[0]);
   const numbered = numberedName("seam", state.seams, state.seams.size + 1);
   const name = title && !state.seams.has(title) ? title : numbered;
-  await session().putSeam(name, { ...sides, flip }, step);
+  await session().putSeam(name, { ...sides, flip: "auto" }, step);
   update({ selectedSeam: name, selectedPanel: null });
 }
 
@@ -131,7 +129,8 @@ export async function dropLists(names: string[], step: Step): Promise<void> {
     if (a.length === 0 || b.length === 0) {
       await session().deleteSeam(name, step);
     } else if (a.length + b.length < seam.a.length + seam.b.length) {
-      await amend(name, () => ({ a, b }), step);
+      // The notches were those of the longer sides.
+      await amend(name, () => ({ a, b, notches: [] }), step);
     }
   }
   for (const name of names.filter((list) => state.lists.has(list))) {
