@@ -6,6 +6,7 @@
 #include <selvage/edge_list.h>
 #include <selvage/job.h>
 #include <selvage/mesh.h>
+#include <selvage/outline.h>
 #include <selvage/pick.h>
 #include <selvage/pieces.h>
 #include <selvage/ray.h>
