@@ -26,6 +26,7 @@ static fault_code code_of_status(sv_status status) {
         return FAULT_BUSY;
     case SV_INVALID_ARGUMENT:
     case SV_UNIT_NEEDED:
+    case SV_NO_CORRESPONDENCE:
         return FAULT_INVALID_FIELD;
     case SV_INVALID_MESH:
         return FAULT_INVALID_MESH;

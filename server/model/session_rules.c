@@ -26,25 +26,13 @@ bool name_is_valid(const char *name) {
     return true;
 }
 
-/* The first item that refers to `used`, by kind and then by name, or NULL. */
-static const item *find_user(const item_table *items, const item *used) {
-    for (uint32_t i = 0; i < items->count; i++) {
-        const item *user = &items->entries[i]->item;
-        const item_kind_info *kind = item_kind_describe(user->kind);
-        if (kind->refers_to != NULL && kind->refers_to(user, used)) {
-            return user;
-        }
-    }
-    return NULL;
+static bool refers_to(const item *user, const item *used) {
+    const item_kind_info *kind = item_kind_describe(user->kind);
+    return kind->refers_to != NULL && kind->refers_to(user, used);
 }
 
 /* `attempt` completes "cannot ...". */
-static bool require_unused(const item_table *items, const item *used, const char *attempt,
-                           fault *fault) {
-    const item *user = find_user(items, used);
-    if (user == NULL) {
-        return true;
-    }
+static bool refuse_in_use(const item *user, const item *used, const char *attempt, fault *fault) {
     if (used->kind == ITEM_PANEL && user->kind == ITEM_LIST) {
         return FAIL(fault, FAULT_IN_USE,
                     "the panel \"%s\" cannot %s while it has lists; delete \"%s\" first",
@@ -54,6 +42,18 @@ static bool require_unused(const item_table *items, const item *used, const char
     return FAIL(fault, FAULT_IN_USE,
                 "the %s \"%s\" uses the %s \"%s\"; delete or change the %s first", user_noun,
                 user->name, item_kind_describe(used->kind)->noun, used->name, user_noun);
+}
+
+/* Names the first item that refers to `used`, by kind and then by name. */
+static bool require_unused(const item_table *items, const item *used, const char *attempt,
+                           fault *fault) {
+    for (uint32_t i = 0; i < items->count; i++) {
+        const item *user = &items->entries[i]->item;
+        if (refers_to(user, used)) {
+            return refuse_in_use(user, used, attempt, fault);
+        }
+    }
+    return true;
 }
 
 /* A session that is already above the limit may still change in any way that does not grow it. */
@@ -87,6 +87,23 @@ bool rules_allow_put(const item_table *items, const item *item, fault *fault) {
     bool changes_mesh =
         kind->held_mesh != NULL && strcmp(kind->held_mesh(&old->item), kind->held_mesh(item)) != 0;
     return !changes_mesh || require_unused(items, item, "take another mesh", fault);
+}
+
+bool rules_allow_put_with_users(const item_table *items, const item *used, const item *users,
+                                uint32_t user_count, fault *fault) {
+    uint32_t next = 0;
+    for (uint32_t i = 0; i < items->count; i++) {
+        const item *user = &items->entries[i]->item;
+        if (!refers_to(user, used)) {
+            continue;
+        }
+        if (next == user_count || users[next].kind != user->kind ||
+            strcmp(users[next].name, user->name) != 0) {
+            return refuse_in_use(user, used, "take another mesh", fault);
+        }
+        next++;
+    }
+    return require_room(items, item_table_find(items, used->kind, used->name), used, fault);
 }
 
 bool rules_allow_remove(const item_table *items, const item *item, fault *fault) {

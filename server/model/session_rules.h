@@ -1,5 +1,5 @@
 /* The rules between a session's items. Deleting never cascades: an item that another refers to can
- * neither be deleted nor take another mesh. `items` is always a session's content. */
+ * neither be deleted nor take another mesh on its own. `items` is always a session's content. */
 #ifndef SERVER_SESSION_RULES_H
 #define SERVER_SESSION_RULES_H
 
@@ -15,6 +15,11 @@ bool name_is_valid(const char *name);
  * FAULT_IN_USE when it would change the mesh of an item that another refers to. The caller has
  * already looked up the items that `item` refers to. */
 bool rules_allow_put(const item_table *items, const item *item, fault *fault);
+
+/* Whether `used` may replace the item of its kind and name, with any mesh. `users` are the new
+ * versions of the items that refer to it, in the table's order. FAULT_IN_USE if one is left out. */
+bool rules_allow_put_with_users(const item_table *items, const item *used, const item *users,
+                                uint32_t user_count, fault *fault);
 
 /* FAULT_IN_USE when another item refers to `item`. */
 bool rules_allow_remove(const item_table *items, const item *item, fault *fault);

@@ -247,6 +247,17 @@ bool session_set_unit(session *session, task *task, sv_unit unit) {
     return session_put(session, task, &setting);
 }
 
+bool session_put_with_users(session *session, task *task, const item *used, const item *users,
+                            uint32_t user_count) {
+    bool is_put =
+        rules_allow_put_with_users(items_of(session), used, users, user_count, &task->fault) &&
+        draft_set(&session->cached->draft, item_entry_copy(used, false), &task->fault);
+    for (uint32_t i = 0; is_put && i < user_count; i++) {
+        is_put = session_put(session, task, &users[i]);
+    }
+    return is_put;
+}
+
 bool session_remove(session *session, task *task, item_kind kind, const char *name) {
     const item *item = session_find(session, kind, name);
     if (item == NULL) {

@@ -59,6 +59,11 @@ bool session_set_unit(session *session, task *task, sv_unit unit);
  * Fails as rules_allow_put does. */
 bool session_put(session *session, task *task, const item *item);
 
+/* Replaces an item together with all that refer to it, which lets it take another mesh. Fails as
+ * rules_allow_put_with_users does. */
+bool session_put_with_users(session *session, task *task, const item *used, const item *users,
+                            uint32_t user_count);
+
 /* Removing what is not there changes nothing. Fails as rules_allow_remove does. */
 bool session_remove(session *session, task *task, item_kind kind, const char *name);
 

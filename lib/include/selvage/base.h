@@ -35,6 +35,7 @@ typedef enum sv_status {
     SV_CANCELLED, /* by the callback of a job; see <selvage/job.h> */
     SV_INVALID_PATTERN,
     SV_UNIT_NEEDED,
+    SV_NO_CORRESPONDENCE,
 } sv_status;
 
 /* Why a call failed. Every `sv_error *` parameter may be NULL, and is written only on failure.

@@ -3,6 +3,7 @@
 #define SELVAGE_SELVAGE_H
 
 #include <selvage/boundary.h>
+#include <selvage/carry.h>
 #include <selvage/edge_list.h>
 #include <selvage/job.h>
 #include <selvage/mesh.h>

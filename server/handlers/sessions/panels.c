@@ -2,6 +2,7 @@
 
 #include "handlers/call/call_session.h"
 #include "handlers/handlers.h"
+#include "handlers/sessions/carry.h"
 #include "json/geometry.h"
 
 bool place_panel(call *call, const item *panel, sv_panel *placed) {
@@ -25,7 +26,7 @@ const item *find_named_or_only_panel(call *call, const json_value *name) {
     return session_item_at(call->session, ITEM_PANEL, 0);
 }
 
-bool put_panel_members(call *call, const char *name, const json_value *object) {
+static bool put_panel_or_carry(call *call, const char *name, const json_value *object, bool carry) {
     const item *old = session_find(call->session, ITEM_PANEL, name);
     item panel = item_named(ITEM_PANEL, name);
     panel.panel.transform = json_transform(JSON_AT(object, "transform"));
@@ -38,7 +39,12 @@ bool put_panel_members(call *call, const char *name, const json_value *object) {
         return false;
     }
     memcpy(panel.panel.mesh, mesh->record.id, MESH_ID_SIZE);
-    return session_put(call->session, call->task, &panel);
+    return carry ? put_panel_carrying_lists(call, &panel, mesh)
+                 : session_put(call->session, call->task, &panel);
+}
+
+bool put_panel_members(call *call, const char *name, const json_value *object) {
+    return put_panel_or_carry(call, name, object, false);
 }
 
 bool put_panel(call *call, const char *name, const json_value *value) {
@@ -67,8 +73,12 @@ bool handle_panel_get(call *call) {
 }
 
 bool handle_panel_put(call *call) {
-    return call_open_session(call, SESSION_CHANGE) != NULL &&
-           put_panel(call, call->name, &call->body) && answer_with_panel(call);
+    const json_value *body = &call->body;
+    call_open_session(call, SESSION_CHANGE);
+    json_expect_object(body, KEYWORDS("mesh", "transform", "lists"));
+    json_keyword(JSON_AT(body, "lists"), KEYWORDS("carry"));
+    return call_ok(call) && put_panel_or_carry(call, call->name, body, json_has(body, "lists")) &&
+           answer_with_panel(call);
 }
 
 bool handle_panel_delete(call *call) {
