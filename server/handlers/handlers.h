@@ -44,6 +44,9 @@ bool handle_session_delete(call *call);
 bool handle_undo(call *call);
 bool handle_redo(call *call);
 
+/* sessions/import.c */
+bool handle_import(call *call);
+
 /* panels.c */
 bool handle_panel_get(call *call);
 bool handle_panel_put(call *call);

@@ -8,8 +8,9 @@
 #include <string.h>
 
 /* C0 and DEL, and C1 as UTF-8 spells it. */
-static bool starts_with_control(const unsigned char *text) {
-    return text[0] < 0x20 || text[0] == 0x7F || (text[0] == 0xC2 && text[1] < 0xA0);
+bool text_starts_with_control(const char *text) {
+    const unsigned char *bytes = (const unsigned char *)text;
+    return bytes[0] < 0x20 || bytes[0] == 0x7F || (bytes[0] == 0xC2 && bytes[1] < 0xA0);
 }
 
 bool name_is_valid(const char *name) {
@@ -19,7 +20,7 @@ bool name_is_valid(const char *name) {
         return false;
     }
     for (size_t i = 0; i < length; i++) {
-        if (starts_with_control((const unsigned char *)name + i)) {
+        if (text_starts_with_control(name + i)) {
             return false;
         }
     }

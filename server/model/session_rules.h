@@ -10,6 +10,9 @@
 
 bool name_is_valid(const char *name);
 
+/* `text` is valid UTF-8, and not empty. */
+bool text_starts_with_control(const char *text);
+
 /* Whether `item` may be added, or may replace the item of its kind and name. FAULT_TOO_LARGE when
  * it would exceed the limit for its kind, or grow the items beyond their limit in bytes;
  * FAULT_IN_USE when it would change the mesh of an item that another refers to. The caller has

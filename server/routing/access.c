@@ -96,14 +96,14 @@ static bool check_token_reach(const request *request, fault *fault) {
     if (rule == ACCESS_KEY) {
         return FAIL(fault, FAULT_FORBIDDEN, "this needs a key; a session's token is not enough");
     }
-    if (rule == ACCESS_UPLOAD && !caller->can_upload) {
-        return FAIL(fault, FAULT_FORBIDDEN,
-                    "this token may not upload; create its session with \"can_upload\":true");
-    }
     char id[SESSION_ID_SIZE];
-    if (rule == ACCESS_SESSION &&
+    if ((rule == ACCESS_SESSION || rule == ACCESS_IMPORT) &&
         (!url_decode(request->parameters[0], id, sizeof id) || strcmp(id, caller->session) != 0)) {
         return FAIL(fault, FAULT_NOT_FOUND, "a token reaches its own session alone");
+    }
+    if ((rule == ACCESS_UPLOAD || rule == ACCESS_IMPORT) && !caller->can_upload) {
+        return FAIL(fault, FAULT_FORBIDDEN,
+                    "this token may not upload; create its session with \"can_upload\":true");
     }
     return true;
 }

@@ -22,6 +22,7 @@ typedef enum access_rule {
     ACCESS_KEY,
     ACCESS_UPLOAD,  /* or the token of a session that may upload */
     ACCESS_SESSION, /* or the token of the session {id} */
+    ACCESS_IMPORT,  /* or the token of the session {id}, if it may upload */
     ACCESS_MESH,    /* or a token that reaches the mesh {id} */
     ACCESS_TOKEN,   /* or any token */
     ACCESS_OPEN,    /* nothing */

@@ -36,6 +36,11 @@ const ray = new THREE.Ray();
 (await selvage.meshes.raycast(mesh, { ray })) satisfies RayResult;
 (await selvage.meshes.raycast(mesh, { rays: [ray] })).results satisfies RayResult[];
 
+(await session.import(new Blob(), { size: "M", unit: "mm", replace: true })).pieces[0]
+  ?.panels satisfies string[] | undefined;
+// @ts-expect-error: no such unit
+await session.import("", { unit: "yard" });
+
 // @ts-expect-error: a vector is no transform
 await session.putPanel("a", { mesh, transform: { x: 1, y: 2, z: 3 } });
 // @ts-expect-error: a rotation is a quaternion

@@ -157,7 +157,9 @@ START_TEST(a_token_does_what_its_key_does_in_its_session) {
     for (size_t i = 0; i < service->router.route_count; i++) {
         const route *route = &service->router.routes[i];
         bool changes = strcmp(route->method, "DELETE") == 0 || strstr(route->pattern, "/sew");
-        if (strstr(route->pattern, "{id}") != NULL && !changes) {
+        if (strstr(route->pattern, "/import") != NULL) {
+            ck_assert_uint_eq(try_route(route, own.token.text), 403); /* it may not upload */
+        } else if (strstr(route->pattern, "{id}") != NULL && !changes) {
             ck_assert_uint_eq(try_route(route, own.token.text), try_route(route, NORTH));
         }
     }

@@ -5,6 +5,11 @@ export { type ErrorCode, SelvageError } from "./errors.js";
 export { Hover, type HoverOptions } from "./hover.js";
 export type { ExportFormat, ExportOptions, Meshes } from "./meshes.js";
 export type * from "./schema.js";
-export { type ChangeOptions, newGesture, type SessionHandle } from "./session.js";
+export {
+  type ChangeOptions,
+  type ImportOptions,
+  newGesture,
+  type SessionHandle,
+} from "./session.js";
 export type { Api, CallOptions } from "./transport.js";
 export type { UploadOptions, UploadProgress, UploadSource } from "./upload.js";

@@ -127,7 +127,7 @@ export interface paths {
         put?: never;
         /**
          * Upload a mesh
-         * @description The body is the file, raw or as the one file of a form: OBJ, STL, PLY, OFF, glTF, GLB, or JSON (plain, Unity's or a three.js BufferGeometry), told from its content. It may be sent with `Content-Encoding: gzip`. Vertices and triangles keep the file's order.
+         * @description The body is the file, raw or as the one file of a form: OBJ, STL, PLY, OFF, glTF, GLB, or JSON (plain, Unity's or a three.js BufferGeometry), told from its content. It may be sent with `Content-Encoding: gzip`. Vertices and triangles keep the file's order. A sewing pattern gets 415, and goes to `/v1/sessions/{id}/import`.
          */
         post: operations["uploadMesh"];
         delete?: never;
@@ -388,6 +388,29 @@ export interface paths {
          * @description Snaps over all panels, or the named one. Changes nothing.
          */
         post: operations["pick"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/v1/sessions/{id}/import": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                /** @description The session. */
+                id: components["parameters"]["SessionId"];
+            };
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * Import a pattern, or a mesh of many pieces
+         * @description Adds the file's pieces as panels, in one change. The file is a DXF, SVG or GarmentCode pattern, or any mesh file, and is sent as for an upload. A token needs `can_upload`. A GarmentCode design's stitches become lists and seams. After a failure the session is as it was.
+         */
+        post: operations["importFile"];
         delete?: never;
         options?: never;
         head?: never;
@@ -1124,7 +1147,7 @@ export interface components {
             };
             /** @description The unit of all lengths in the session. Without one, the first pattern that is imported sets `cm`. */
             unit?: components["schemas"]["Unit"] | null;
-            /** @description Whether the session's token may upload meshes. */
+            /** @description Whether the session's token may upload meshes, and import files into this session. */
             can_upload?: boolean;
             /** @description Ignored. */
             id?: string;
@@ -1178,6 +1201,26 @@ export interface components {
             };
             /** @description The session's own credential. */
             token: string;
+        };
+        ImportedPiece: {
+            name: components["schemas"]["Name"];
+            mesh: components["schemas"]["MeshId"];
+            /** @description One for each time that the piece is cut. There may be none. */
+            panels: components["schemas"]["Name"][];
+        };
+        ImportResult: {
+            /** @enum {string} */
+            format: "dxf" | "svg" | "garmentcode" | "obj" | "json" | "stl" | "ply" | "off" | "gltf" | "glb";
+            /** @description All sizes that the file names. */
+            sizes: string[];
+            /** @description The size that was read, or null if the file names none. */
+            size: string | null;
+            warnings: {
+                code: string;
+                detail: string;
+            }[];
+            pieces: components["schemas"]["ImportedPiece"][];
+            session: components["schemas"]["Session"];
         };
         SessionSummary: {
             id: components["schemas"]["SessionId"];
@@ -1768,6 +1811,8 @@ export type ListInput = components['schemas']['ListInput'];
 export type SessionInput = components['schemas']['SessionInput'];
 export type Session = components['schemas']['Session'];
 export type NewSession = components['schemas']['NewSession'];
+export type ImportedPiece = components['schemas']['ImportedPiece'];
+export type ImportResult = components['schemas']['ImportResult'];
 export type SessionSummary = components['schemas']['SessionSummary'];
 export type SessionPage = components['schemas']['SessionPage'];
 export type PickRequest = components['schemas']['PickRequest'];
@@ -3244,6 +3289,80 @@ export interface operations {
             403: components["responses"]["Forbidden"];
             404: components["responses"]["NotFound"];
             413: components["responses"]["TooLarge"];
+            422: components["responses"]["Unprocessable"];
+            "5XX": components["responses"]["ServerError"];
+        };
+    };
+    importFile: {
+        parameters: {
+            query?: {
+                /** @description Read the file as this format, whatever its content shows. */
+                format?: "dxf" | "svg" | "garmentcode" | "obj" | "json" | "stl" | "ply" | "off" | "gltf" | "glb";
+                /** @description The unit of the file's numbers, which are converted to the session's. Default: the unit that a pattern states. A mesh is taken as it is. */
+                unit?: components["schemas"]["Unit"];
+                /** @description The size to read from a graded nest. Default: the sample size. */
+                size?: string;
+                /** @description The edge length to mesh a pattern at, in the session's unit. Default: 2 cm. */
+                spacing?: number;
+                /** @description Which line of a piece is its outline. A piece without a sew line has its cut line. */
+                outline?: "sew" | "cut";
+                /** @description Gives panels of the same names their new meshes, and carries their lists. Otherwise a name that is taken gets a number. */
+                replace?: boolean;
+                /** @description Whether the meshes stay stored when no session needs them. */
+                keep?: boolean;
+                /** @description Give each list its `edges` and `points`. */
+                expand?: components["parameters"]["Expand"];
+                /**
+                 * @description Consecutive changes with the same string are one undo step.
+                 * @example drag-17
+                 */
+                gesture?: components["parameters"]["Gesture"];
+            };
+            header?: {
+                /**
+                 * @description Act only if the session is at this revision, in quotes. With `*`, a PUT acts only if the item exists.
+                 * @example "2"
+                 */
+                "If-Match"?: components["parameters"]["IfMatch"];
+            };
+            path: {
+                /** @description The session. */
+                id: components["parameters"]["SessionId"];
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/octet-stream": Blob;
+                /** @example <svg xmlns="http://www.w3.org/2000/svg" width="40cm" height="30cm" viewBox="0 0 40 30"><rect id="pocket" width="12" height="14"/></svg> */
+                "image/svg+xml": string;
+                "multipart/form-data": {
+                    /**
+                     * Format: binary
+                     * @description The file. The field may have any name.
+                     */
+                    file?: Blob;
+                };
+            };
+        };
+        responses: {
+            /** @description The pieces, and the session with their panels. */
+            200: {
+                headers: {
+                    ETag: components["headers"]["ETag"];
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ImportResult"];
+                };
+            };
+            400: components["responses"]["BadRequest"];
+            401: components["responses"]["Unauthorized"];
+            403: components["responses"]["Forbidden"];
+            404: components["responses"]["NotFound"];
+            412: components["responses"]["RevisionMismatch"];
+            413: components["responses"]["TooLarge"];
+            415: components["responses"]["UnknownFormat"];
             422: components["responses"]["Unprocessable"];
             "5XX": components["responses"]["ServerError"];
         };

@@ -6,7 +6,9 @@ import type {
   EdgeList,
   GatherRequest,
   GatherResult,
+  ImportResult,
   ListInput,
+  operations,
   Panel,
   PanelInput,
   PickRequest,
@@ -18,6 +20,7 @@ import type {
   SewResult,
 } from "./schema.js";
 import { type Api, type CallOptions, dataOf } from "./transport.js";
+import { type SendOptions, startSending, toBlob, type UploadSource } from "./upload.js";
 
 export interface ChangeOptions extends CallOptions {
   /** Consecutive changes with the same gesture are one undo step. See `newGesture`. */
@@ -37,6 +40,10 @@ interface Compact {
 }
 
 type ListOptions = ChangeOptions & Partial<Compact>;
+
+type ImportQuery = NonNullable<operations["importFile"]["parameters"]["query"]>;
+
+export type ImportOptions = Omit<ImportQuery, "gesture"> & ChangeOptions & SendOptions;
 
 type HistoryOptions = StateOptions & Pick<ChangeOptions, "ifRevision">;
 
@@ -77,6 +84,14 @@ export class SessionHandle {
 
   redo(options: HistoryOptions = {}): Promise<Session> {
     return dataOf(this.#api.POST("/v1/sessions/{id}/redo", this.#whole(options)));
+  }
+
+  /** Adds the pieces of a sewing pattern or a mesh file as panels, in one change. */
+  async import(file: UploadSource, options: ImportOptions = {}): Promise<ImportResult> {
+    const { ifRevision, onProgress, signal, ...query } = options;
+    const params = { path: { id: this.id }, query, header: ifMatch(ifRevision) };
+    const sending = startSending(toBlob(file), { onProgress, signal });
+    return dataOf(this.#api.POST("/v1/sessions/{id}/import", { params, ...sending }));
   }
 
   /** Adds or moves a panel. */

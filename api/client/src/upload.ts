@@ -18,9 +18,12 @@ export interface UploadProgress {
 
 type UploadQuery = NonNullable<operations["uploadMesh"]["parameters"]["query"]>;
 
-export interface UploadOptions extends UploadQuery, CallOptions {
+export interface SendOptions extends CallOptions {
   /** Steps within `sending`, and `reading`, come only in browsers. */
   onProgress?: ((progress: UploadProgress) => void) | undefined;
+}
+
+export interface UploadOptions extends UploadQuery, SendOptions {
   /** False sends the file without asking first whether the daemon has it. */
   hashFirst?: boolean | undefined;
 }
@@ -43,25 +46,29 @@ export async function upload(
     }
   }
 
+  const params = { query: { weld, format } };
+  return dataOf(api.POST("/v1/meshes", { params, ...startSending(file, options) }));
+}
+
+/** The members of a call that send a file as its body, and report the progress. */
+export function startSending(file: Blob, { onProgress, signal }: SendOptions) {
+  const total = file.size;
   onProgress?.({ phase: "sending", loaded: 0, total });
   const report = (loaded: number): void =>
     onProgress?.({ phase: loaded < total ? "sending" : "reading", loaded, total });
   const canReport = onProgress !== undefined && typeof XMLHttpRequest !== "undefined";
-  return dataOf(
-    api.POST("/v1/meshes", {
-      params: { query: { weld, format } },
-      headers: { "Content-Type": "application/octet-stream" },
-      body: file,
-      bodySerializer: () => file,
-      fetch: canReport
-        ? withTypedErrors((request) => sendWithProgress(request, file, report))
-        : undefined,
-      signal,
-    }),
-  );
+  return {
+    headers: { "Content-Type": "application/octet-stream" },
+    body: file,
+    bodySerializer: () => file,
+    fetch: canReport
+      ? withTypedErrors((request) => sendWithProgress(request, file, report))
+      : undefined,
+    signal,
+  };
 }
 
-function toBlob(source: UploadSource): Blob {
+export function toBlob(source: UploadSource): Blob {
   if (source instanceof Blob) {
     return source;
   }

@@ -8,6 +8,7 @@
 #include "routing/multipart.h"
 
 #include <selvage/io.h>
+#include <selvage/pattern.h>
 
 #include <stdio.h>
 
@@ -35,6 +36,13 @@ static sv_weld read_weld(call *call) {
     return distance > 0 ? (sv_weld){SV_WELD_DISTANCE, distance} : (sv_weld){SV_WELD_EXACT, 0};
 }
 
+static bool refuse_pattern(call *call, sv_pattern_format format) {
+    return FAIL(call->fault, FAULT_UNKNOWN_FORMAT,
+                "a file in the format %s is a sewing pattern, not a mesh; send it to "
+                "POST /v1/sessions/{id}/import, which meshes its pieces",
+                sv_pattern_format_name(format));
+}
+
 static bool choose_format(call *call, upload *upload) {
     sv_format shown = SV_FORMAT_UNKNOWN;
     sv_error error;
@@ -43,6 +51,9 @@ static bool choose_format(call *call, upload *upload) {
     if (!query_text(call, "format", name, sizeof name)) {
         upload->format = shown;
         return call_ok(call) && library_succeeded(call->fault, status, &error);
+    }
+    if (sv_pattern_format_from_name(name) != SV_PATTERN_UNKNOWN) {
+        return refuse_pattern(call, sv_pattern_format_from_name(name));
     }
     upload->format = sv_format_from_name(name);
     upload->format_is_forced = status != SV_OK || upload->format != shown;
@@ -105,11 +116,9 @@ static bool publish_with_correction(call *call, publication *publication, const 
     return publish_mesh(call, publication, id, sv_format_name(upload->format), &data, upload->weld);
 }
 
-bool handle_mesh_upload(call *call) {
-    upload upload = {.weld = read_weld(call)};
+static bool store_upload(call *call, upload *upload) {
     char id[MESH_ID_SIZE];
-    if (!multipart_find_file(call->request, &upload.file, call->fault) ||
-        !choose_format(call, &upload) || !compute_id(call, &upload, id)) {
+    if (!choose_format(call, upload) || !compute_id(call, upload, id)) {
         return false;
     }
     const caller *caller = &call->request->caller;
@@ -117,9 +126,29 @@ bool handle_mesh_upload(call *call) {
         .claim = {.keep = true, .session = caller_has_token(caller) ? caller->session : NULL},
         .write = answer_with_record,
     };
-    if (correction_may_apply(upload.file, upload.format)) {
-        return publish_with_correction(call, &publication, &upload, id);
+    if (correction_may_apply(upload->file, upload->format)) {
+        return publish_with_correction(call, &publication, upload, id);
     }
     return publish_known_mesh(call, &publication, id) ||
-           (call_ok(call) && read_and_publish(call, &publication, &upload, id));
+           (call_ok(call) && read_and_publish(call, &publication, upload, id));
+}
+
+/* Only a file that failed as a mesh is examined, so no mesh can be mistaken for a pattern. */
+static bool explain_refusal(call *call, sv_span file) {
+    fault_code code = call->fault->code;
+    bool is_unreadable =
+        code == FAULT_UNKNOWN_FORMAT || code == FAULT_INVALID_MESH || code == FAULT_MALFORMED_JSON;
+    sv_pattern_format format =
+        is_unreadable ? sv_pattern_format_detect(file.start, file.size) : SV_PATTERN_UNKNOWN;
+    if (format != SV_PATTERN_UNKNOWN) {
+        fault_dismiss(call->fault, code);
+        refuse_pattern(call, format);
+    }
+    return false;
+}
+
+bool handle_mesh_upload(call *call) {
+    upload upload = {.weld = read_weld(call)};
+    return multipart_find_file(call->request, &upload.file, call->fault) &&
+           (store_upload(call, &upload) || explain_refusal(call, upload.file));
 }

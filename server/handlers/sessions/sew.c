@@ -1,5 +1,4 @@
 /* Sewing a session's panels into a stored mesh. */
-#include "base/crypto.h"
 #include "handlers/call/call_session.h"
 #include "handlers/handlers.h"
 #include "handlers/meshes/mesh_json.h"
@@ -25,32 +24,6 @@ static const bool *read_chosen_seams(call *call) {
         }
     }
     return chosen;
-}
-
-static void append_hash(call *call, buffer *recipe, const void *array, size_t size) {
-    char hash[SHA256_HEX_SIZE] = "";
-    sha256_hex(array, array != NULL ? size : 0, hash, call->fault);
-    buffer_append_text(recipe, hash);
-}
-
-/* A hash of the result, so that the same mesh has one id however it came about. */
-static bool compute_id(call *call, const sv_mesh_data *data, char id[MESH_ID_SIZE]) {
-    buffer recipe = {0};
-    buffer_append_text(&recipe, "selvage sewn ");
-    append_hash(call, &recipe, data->vertices, data->vertex_count * sizeof(sv_vec3));
-    append_hash(call, &recipe, data->triangles, data->triangle_count * sizeof(sv_triangle));
-    append_hash(call, &recipe, data->uvs, data->uv_count * sizeof(sv_vec2));
-    append_hash(call, &recipe, data->uv_triangles, data->triangle_count * sizeof(sv_triangle));
-    for (uint32_t i = 0; i < data->part_count; i++) {
-        json_write_string(&recipe, NULL, data->parts[i].name);
-        json_write_integer(&recipe, NULL, data->parts[i].triangle_count);
-    }
-    if (recipe.failed) {
-        fail_out_of_memory(call->fault);
-    }
-    bool hashed = call_ok(call) && sha256_hex(recipe.bytes, recipe.size, id, call->fault);
-    buffer_free(&recipe);
-    return hashed;
 }
 
 static void write_maps(buffer *out, const sv_garment *garment, const sv_sewn *sewn) {
@@ -106,7 +79,8 @@ static bool store_and_answer(call *call, const sv_garment *garment, const garmen
         json_write_null(call->out, "maps");
     }
     char id[MESH_ID_SIZE];
-    if (!write_warnings(call, garment, notches, sewn) || !compute_id(call, &sewn->data, id)) {
+    if (!write_warnings(call, garment, notches, sewn) ||
+        !mesh_id_of_content(call, "sewn", &sewn->data, NULL, id)) {
         return false;
     }
     publication publication = publication_of_result(call, keep, write_record_member);

@@ -38,7 +38,7 @@ static void put_indices(buffer *row, const uint32_t *indices, uint32_t count) {
     }
 }
 
-void mesh_marks_encode(const mesh_marks *marks, buffer *row) {
+static void encode_marks(const mesh_marks *marks, buffer *row) {
     row_put_u32(row, marks != NULL);
     if (marks == NULL) {
         return;
@@ -109,7 +109,7 @@ void mesh_record_encode(const mesh_record *record, buffer *row) {
         row_put_u32(row, record->parts[i].first_triangle);
         row_put_u32(row, record->parts[i].triangle_count);
     }
-    mesh_marks_encode(record->marks, row);
+    encode_marks(record->marks, row);
     row_put_u32(row, record->t_junctions);
 }
 

@@ -10,9 +10,6 @@ mesh_record mesh_record_of(const char *id, const char *format, const sv_mesh *ge
 
 void mesh_record_encode(const mesh_record *record, buffer *row);
 
-/* `marks` may be NULL. */
-void mesh_marks_encode(const mesh_marks *marks, buffer *row);
-
 /* Free the record's parts and marks afterwards, whether or not the row was sound. */
 void mesh_record_decode(row_reader *reader, mesh_record *record);
 void mesh_record_free(mesh_record *record);
