@@ -21,6 +21,7 @@ typedef struct pattern_reader {
 } pattern_reader;
 
 static const pattern_reader READERS[] = {
+    {SV_PATTERN_DXF, sv_dxf_detect, sv_dxf_read},
     {SV_PATTERN_GARMENTCODE, sv_garmentcode_detect, sv_garmentcode_read},
 };
 

@@ -136,7 +136,13 @@ static size_t run_iconv(iconv_t converter, sv_span rest, sv_encoding encoding, c
         bool stopped = iconv(converter, &input, &rest.size, &output, &room) == (size_t)-1;
         rest.start = input;
         if (stopped && errno != E2BIG) {
-            output += sv_utf8_encode(take_refused(&rest, encoding), output);
+            /* For some invalid pairs of bytes, glibc's CP949 stops after them and not before. */
+            uint32_t character =
+                rest.size > 0 ? take_refused(&rest, encoding) : SV_REPLACEMENT_CHARACTER;
+            output += sv_utf8_encode(character, output);
+        } else if (!stopped) {
+            /* CP1255 and CP1258 hold back a letter until they know that no accent follows. */
+            iconv(converter, NULL, NULL, &output, &(size_t){room + SV_UTF8_MAX_SIZE});
         }
         size_t size = (size_t)(output - chunk);
         if (text != NULL) {
@@ -147,21 +153,21 @@ static size_t run_iconv(iconv_t converter, sv_span rest, sv_encoding encoding, c
     return total;
 }
 
-static sv_status fail_to_open_converter(sv_encoding encoding, sv_error *error) {
+static sv_status fail_to_open_converter(const char *name, sv_error *error) {
     if (errno == ENOMEM) {
         return sv_fail_out_of_memory(error);
     }
     return SV_FAIL(error, SV_UNKNOWN_FORMAT,
                    "the file has text in %s, and iconv could not load its converter for that; save "
                    "the file as UTF-8, or install the C library's gconv modules where Selvage runs",
-                   iconv_name(encoding));
+                   name);
 }
 
-sv_status sv_utf8_convert(sv_span bytes, sv_encoding encoding, char **text, size_t *size,
-                          sv_error *error) {
-    iconv_t converter = iconv_open("UTF-8", iconv_name(encoding));
+static sv_status convert(sv_span bytes, const char *name, sv_encoding encoding, char **text,
+                         size_t *size, sv_error *error) {
+    iconv_t converter = iconv_open("UTF-8", name);
     if ((intptr_t)converter == -1) {
-        return fail_to_open_converter(encoding, error);
+        return fail_to_open_converter(name, error);
     }
     bytes.size -= bytes.size % encoding.unit_size;
     /* Measuring first saves memory: the worst case is three times the usual one. */
@@ -172,6 +178,16 @@ sv_status sv_utf8_convert(sv_span bytes, sv_encoding encoding, char **text, size
     }
     iconv_close(converter);
     return *text != NULL ? SV_OK : sv_fail_out_of_memory(error);
+}
+
+sv_status sv_utf8_convert(sv_span bytes, sv_encoding encoding, char **text, size_t *size,
+                          sv_error *error) {
+    return convert(bytes, iconv_name(encoding), encoding, text, size, error);
+}
+
+sv_status sv_utf8_from_code_page(sv_span bytes, const char *name, char **text, sv_error *error) {
+    size_t size;
+    return convert(bytes, name, (sv_encoding){.unit_size = 1}, text, &size, error);
 }
 
 /* Whether `text` has characters of UTF-8 beyond ASCII, and no more stray bytes than those. In
@@ -229,7 +245,7 @@ static sv_status make_valid(sv_span *text, bool by_string, char **converted, sv_
     }
     iconv_t converter = iconv_open("UTF-8", iconv_name(WINDOWS_1252));
     if ((intptr_t)converter == -1) {
-        return fail_to_open_converter(WINDOWS_1252, error);
+        return fail_to_open_converter(iconv_name(WINDOWS_1252), error);
     }
     *converted = calloc(repair(converter, *text, by_string, NULL) + 1, 1);
     if (*converted != NULL) {

@@ -39,6 +39,9 @@ sv_encoding sv_encoding_detect(sv_span bytes);
 sv_status sv_utf8_convert(sv_span bytes, sv_encoding encoding, char **text, size_t *size,
                           sv_error *error);
 
+/* The same for the code page that iconv knows by `name`, such as "CP936". */
+sv_status sv_utf8_from_code_page(sv_span bytes, const char *name, char **text, sv_error *error);
+
 /* Makes a malloc'ed, terminated copy in valid UTF-8. Text that is mostly UTF-8 gets U+FFFD for each
  * stray byte. Other text is taken as Windows-1252, which keeps different names different. A NUL
  * becomes U+FFFD. Fails as sv_utf8_convert does. */
