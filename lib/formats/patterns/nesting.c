@@ -11,11 +11,13 @@ enum {
 };
 
 static const uint64_t MAX_STEPS = 300000000;
-static const double TOUCHING = 2e-4;    /* of an outline's size */
-static const double SYMBOL_AREA = 0.01; /* of a piece: a symbol may lie across its outline */
-static const double FRAMED_AREA = 0.1;  /* of a piece: inner outlines that may be pieces */
-static const double GAP_LENGTH = 0.3;   /* of an open line that may be meant as an outline */
-static const double GAP_AREA = 0.02;    /* of the largest piece, for such a line */
+static const double TOUCHING = 2e-4;     /* of an outline's size */
+static const double SYMBOL_AREA = 0.01;  /* of a piece: a symbol may lie across its outline */
+static const double FRAMED_AREA = 0.1;   /* of a piece: inner outlines that may be pieces */
+static const double GAP_LENGTH = 0.3;    /* of an open line that may be meant as an outline */
+static const double GAP_AREA = 0.02;     /* of the largest piece, for such a line */
+static const double LETTER_AREA = 1e-4;  /* in square metres */
+static const double LETTER_SHARE = 1e-3; /* of the largest piece */
 
 typedef enum line_role {
     ROLE_STRAY,
@@ -40,6 +42,7 @@ typedef struct shape {
 
 typedef struct nesting {
     shape *first_piece, *last_piece;
+    double metres;
     uint64_t steps;
     sv_job *job;
 } nesting;
@@ -56,8 +59,28 @@ static const char *name_of(const shape *of) {
     return of->line->name != NULL && of->line->name[0] != '\0' ? of->line->name : "piece";
 }
 
+static double cross(sv_vec2 origin, sv_vec2 a, sv_vec2 b) {
+    return (a.x - origin.x) * (b.y - origin.y) - (a.y - origin.y) * (b.x - origin.x);
+}
+
 static double distance(sv_vec2 a, sv_vec2 b) {
     return hypot(b.x - a.x, b.y - a.y);
+}
+
+double sv_polyline_area(const sv_polyline *line) {
+    const sv_drawn_point *points = line->points.items;
+    double area = 0;
+    for (size_t i = 2; i < line->points.count; i++) {
+        area += cross(points[0].at, points[i - 1].at, points[i].at);
+    }
+    return isfinite(area) ? fabs(area) / 2 : 0;
+}
+
+void sv_polylines_free(sv_array *lines) {
+    for (size_t i = 0; i < lines->count; i++) {
+        free(((sv_polyline *)lines->items)[i].points.items);
+    }
+    free(lines->items);
 }
 
 static shape measure(sv_polyline *line) {
@@ -72,10 +95,9 @@ static shape measure(sv_polyline *line) {
         sv_vec2 b = point_at(&measured, i);
         measured.min = (sv_vec2){fmin(measured.min.x, b.x), fmin(measured.min.y, b.y)};
         measured.max = (sv_vec2){fmax(measured.max.x, b.x), fmax(measured.max.y, b.y)};
-        measured.area += (a.x - first.x) * (b.y - first.y) - (a.y - first.y) * (b.x - first.x);
         measured.length += distance(a, b);
     }
-    measured.area = isfinite(measured.area) ? fabs(measured.area) / 2 : 0;
+    measured.area = sv_polyline_area(line);
     measured.gap = distance(first, point_at(&measured, line->points.count - 1));
     measured.is_closed =
         line->is_closed || measured.gap <= TOUCHING * distance(measured.min, measured.max);
@@ -89,9 +111,7 @@ static bool is_outline(const shape *of) {
     sv_vec2 first = point_at(of, 0);
     double swept = 0;
     for (size_t i = 1; of->is_closed && i < of->line->points.count; i++) {
-        sv_vec2 a = point_at(of, i - 1);
-        sv_vec2 b = point_at(of, i);
-        swept += fabs((a.x - first.x) * (b.y - first.y) - (a.y - first.y) * (b.x - first.x));
+        swept += fabs(cross(first, point_at(of, i - 1), point_at(of, i)));
     }
     return swept > 1e-9 * of->length * of->length;
 }
@@ -163,7 +183,8 @@ static sample_counts locate(nesting *state, const shape *ring, const shape *line
 
 static bool lies_in_a_hole(nesting *state, const shape *piece, const shape *line,
                            const sv_vec2 samples[SAMPLE_COUNT]) {
-    for (const shape *hole = piece->first_hole; hole != NULL; hole = hole->next) {
+    const shape *hole = piece->first_hole;
+    for (; hole != NULL && state->steps <= MAX_STEPS; hole = hole->next) {
         sample_counts counts = locate(state, hole, line, samples);
         if (counts.outside == 0 && counts.inside > 0) {
             return true;
@@ -174,7 +195,8 @@ static bool lies_in_a_hole(nesting *state, const shape *piece, const shape *line
 
 static bool repeats_a_hole(nesting *state, const shape *piece, const shape *line,
                            const sv_vec2 samples[SAMPLE_COUNT]) {
-    for (const shape *hole = piece->first_hole; hole != NULL; hole = hole->next) {
+    const shape *hole = piece->first_hole;
+    for (; hole != NULL && state->steps <= MAX_STEPS; hole = hole->next) {
         if (locate(state, hole, line, samples).touching == SAMPLE_COUNT) {
             return true;
         }
@@ -204,6 +226,14 @@ static line_role role_in(nesting *state, const shape *piece, const shape *line,
     return (shares_group || line->line->is_cut_out) && is_outline(line) ? ROLE_HOLE : ROLE_INNER;
 }
 
+/* Text is often exported as outlines. */
+static bool is_letter_sized(const nesting *state, const shape *line) {
+    double area = (line->max.x - line->min.x) * (line->max.y - line->min.y);
+    return state->first_piece != NULL && state->metres > 0 &&
+           area * state->metres * state->metres < LETTER_AREA &&
+           area < LETTER_SHARE * state->first_piece->area;
+}
+
 static void assign_role(nesting *state, shape *line) {
     sv_vec2 samples[SAMPLE_COUNT];
     take_samples(line, samples);
@@ -220,7 +250,7 @@ static void assign_role(nesting *state, shape *line) {
         line->owner->first_hole = line;
     } else if (line->role == ROLE_INNER && line->is_closed) {
         line->owner->inner_area += line->area;
-    } else if (line->role == ROLE_STRAY && is_outline(line)) {
+    } else if (line->role == ROLE_STRAY && is_outline(line) && !is_letter_sized(state, line)) {
         line->role = ROLE_PIECE;
         *(state->last_piece != NULL ? &state->last_piece->next : &state->first_piece) = line;
         state->last_piece = line;
@@ -281,10 +311,11 @@ static sv_status report_strays(const nesting *state, shape *const *sorted, size_
     if (!has_pieces) {
         return SV_FAIL(error, SV_INVALID_PATTERN, "the drawing has no closed outline");
     }
-    if (first != NULL && !sv_drawing_warn(drawing, "lines_left_out",
-                                          "open lines outside every piece were left out: %zu, "
-                                          "such as \"%s\"",
-                                          stray_count, name_of(first))) {
+    if (first != NULL &&
+        !sv_drawing_warn(drawing, "lines_left_out",
+                         "open lines and tiny outlines outside every piece were left out: %zu, "
+                         "such as \"%s\"",
+                         stray_count, name_of(first))) {
         return sv_fail_out_of_memory(error);
     }
     return SV_OK;
@@ -340,7 +371,7 @@ sv_status sv_nest_polylines(sv_polyline *lines, size_t count, sv_job *job, sv_dr
                             sv_error *error) {
     shape *shapes = calloc(count + 1, sizeof(shape));
     shape **sorted = calloc(count + 1, sizeof(shape *));
-    nesting state = {.job = job};
+    nesting state = {.metres = drawing->metres, .job = job};
     sv_status status = shapes != NULL && sorted != NULL ? SV_OK : sv_fail_out_of_memory(error);
     if (status == SV_OK) {
         for (size_t i = 0; i < count; i++) {

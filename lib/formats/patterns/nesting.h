@@ -12,11 +12,18 @@ typedef struct sv_polyline {
     uint32_t group;   /* a line inside an outline of its own group is a hole; 0 for no group */
 } sv_polyline;
 
+/* The area inside the line, with its ends joined. */
+double sv_polyline_area(const sv_polyline *line);
+
+/* Frees an array of sv_polyline, with their points. */
+void sv_polylines_free(sv_array *lines);
+
 /* Adds the outermost closed lines to `drawing` as pieces, in the order given, with the lines inside
  * them as their holes and inner lines. Points that the drawing takes are zeroed in `lines`; the
  * caller frees the rest.
  *
- * An open line outside every piece is left out with a warning. It is SV_INVALID_PATTERN if it looks
+ * An outline as small as a letter is left out with a warning, if the drawing has its unit. So is an
+ * open line outside every piece, which is SV_INVALID_PATTERN if it looks
  * like an outline with a gap, or if the drawing has no piece at all. The work is bounded, and
  * SV_TOO_LARGE is for a drawing that needs more. `job` may be NULL. */
 sv_status sv_nest_polylines(sv_polyline *lines, size_t count, sv_job *job, sv_drawing *drawing,

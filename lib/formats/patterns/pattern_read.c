@@ -22,6 +22,7 @@ typedef struct pattern_reader {
 
 static const pattern_reader READERS[] = {
     {SV_PATTERN_DXF, sv_dxf_detect, sv_dxf_read},
+    {SV_PATTERN_SVG, sv_svg_detect, sv_svg_read},
     {SV_PATTERN_GARMENTCODE, sv_garmentcode_detect, sv_garmentcode_read},
 };
 

@@ -1,0 +1,126 @@
+/* Each allowance line stands in for the stretch of the seam line between the points that are
+ * nearest to its two ends. */
+#include "formats/patterns/svg_allowance.h"
+
+#include "formats/patterns/curves.h"
+
+#include <math.h>
+
+typedef struct stretch {
+    const sv_array *points;
+    bool is_reversed;
+    sv_ring_place from, to; /* in the seam line's direction */
+} stretch;
+
+static sv_vec2 point_at(const sv_array *points, size_t index) {
+    return ((const sv_drawn_point *)points->items)[index % points->count].at;
+}
+
+static double distance(sv_vec2 a, sv_vec2 b) {
+    return hypot(b.x - a.x, b.y - a.y);
+}
+
+sv_ring_place sv_ring_nearest(const sv_array *ring, sv_vec2 point) {
+    sv_ring_place nearest = {.at = point_at(ring, 0), .distance = INFINITY};
+    for (size_t i = 0; i < ring->count; i++) {
+        sv_vec2 a = point_at(ring, i);
+        sv_vec2 along = {point_at(ring, i + 1).x - a.x, point_at(ring, i + 1).y - a.y};
+        double t = ((point.x - a.x) * along.x + (point.y - a.y) * along.y) /
+                   (along.x * along.x + along.y * along.y);
+        t = t > 0 ? fmin(t, 1) : 0;
+        sv_vec2 at = {a.x + along.x * t, a.y + along.y * t};
+        if (distance(at, point) < nearest.distance) {
+            double position = fmod((double)i + t, (double)ring->count);
+            nearest = (sv_ring_place){at, distance(at, point), position};
+        }
+    }
+    return nearest;
+}
+
+/* How far `to` lies ahead of `from`, in edges. */
+static double ahead(const sv_array *seam, sv_ring_place from, sv_ring_place to) {
+    double difference = to.position - from.position;
+    return difference < 0 ? difference + (double)seam->count : difference;
+}
+
+static stretch stretch_of(const sv_array *seam, const sv_array *points) {
+    sv_ring_place first = sv_ring_nearest(seam, point_at(points, 0));
+    sv_ring_place last = sv_ring_nearest(seam, point_at(points, points->count - 1));
+    sv_vec2 a = point_at(points, points->count / 2 - 1);
+    sv_vec2 b = point_at(points, points->count / 2);
+    sv_ring_place middle = sv_ring_nearest(seam, (sv_vec2){(a.x + b.x) / 2, (a.y + b.y) / 2});
+    bool is_reversed = ahead(seam, first, middle) > ahead(seam, first, last);
+    return (stretch){points, is_reversed, is_reversed ? last : first, is_reversed ? first : last};
+}
+
+static bool starts_within(const sv_array *seam, const stretch *inner, const stretch *outer,
+                          double tolerance) {
+    return ahead(seam, outer->from, inner->from) < ahead(seam, outer->from, outer->to) &&
+           distance(inner->from.at, outer->to.at) > tolerance;
+}
+
+static bool is_free(const sv_array *seam, const stretch *wanted, const stretch *taken, size_t count,
+                    double tolerance) {
+    for (size_t i = 0; i < count; i++) {
+        if (starts_within(seam, wanted, &taken[i], tolerance) ||
+            starts_within(seam, &taken[i], wanted, tolerance)) {
+            return false;
+        }
+    }
+    return distance(wanted->from.at, wanted->to.at) > tolerance;
+}
+
+static int compare_starts(const void *left, const void *right) {
+    double a = ((const stretch *)left)->from.position;
+    double b = ((const stretch *)right)->from.position;
+    return (a > b) - (a < b);
+}
+
+static bool add_stretch(sv_array *cut, const stretch *added) {
+    const sv_drawn_point *points = added->points->items;
+    for (size_t i = 0; i < added->points->count; i++) {
+        size_t index = added->is_reversed ? added->points->count - 1 - i : i;
+        if (!array_push(cut, &points[index], sizeof *points)) {
+            return false;
+        }
+    }
+    return true;
+}
+
+static bool add_seam_between(sv_array *cut, const sv_array *seam, sv_ring_place from,
+                             sv_ring_place to, double tolerance) {
+    if (distance(from.at, to.at) <= tolerance) {
+        return true;
+    }
+    const sv_drawn_point *points = seam->items;
+    double end = from.position + ahead(seam, from, to);
+    bool ok = from.distance <= tolerance || sv_ring_add_point(cut, from.at);
+    for (size_t i = (size_t)from.position + 1; ok && (double)i < end; i++) {
+        ok = array_push(cut, &points[i % seam->count], sizeof *points);
+    }
+    return ok && (to.distance <= tolerance || sv_ring_add_point(cut, to.at));
+}
+
+bool sv_trace_allowance(const sv_array *seam, const sv_polyline *const *allowance, size_t count,
+                        double tolerance, sv_array *cut) {
+    stretch taken[ALLOWANCE_MAX_LINES];
+    size_t taken_count = 0;
+    for (size_t i = 0; i < count && i < ALLOWANCE_MAX_LINES; i++) {
+        stretch wanted = stretch_of(seam, &allowance[i]->points);
+        if (is_free(seam, &wanted, taken, taken_count, tolerance)) {
+            taken[taken_count++] = wanted;
+        }
+    }
+    if (taken_count == 0) {
+        return add_stretch(cut, &(stretch){.points = seam});
+    }
+    qsort(taken, taken_count, sizeof *taken, compare_starts);
+    for (size_t i = 0; i < taken_count; i++) {
+        sv_ring_place next = taken[(i + 1) % taken_count].from;
+        if (!add_stretch(cut, &taken[i]) ||
+            !add_seam_between(cut, seam, taken[i].to, next, tolerance)) {
+            return false;
+        }
+    }
+    return true;
+}
