@@ -77,3 +77,63 @@ test_panels_without_marks_have_no_notches_to_pair() {
     get "$SESSION"
     expect 200 .seams.side.notches '"marks"'
 }
+
+# notched_block NAME HEIGHT…: a 400 by 300 mm piece, with a notch at each height of its right side.
+notched_block() {
+    local corner height
+    printf '%s\n' 0 BLOCK 8 1 2 "$1" 70 0 10 0 20 0 0 POLYLINE 8 1 66 1 70 1
+    for corner in 0,0 400,0 400,300 0,300; do
+        printf '%s\n' 0 VERTEX 8 1 10 "${corner%,*}" 20 "${corner#*,}"
+    done
+    printf '%s\n' 0 SEQEND 0 TEXT 8 1 10 9 20 9 1 "Piece Name: $1"
+    for height in "${@:2}"; do
+        printf '%s\n' 0 POINT 8 4 10 400 20 "$height"
+    done
+    printf '%s\n' 0 ENDBLK
+}
+
+# A panel for each block, and a list of the same name up its notched side.
+import_notched_pieces() {
+    local pieces name
+    {
+        printf '%s\n' 0 SECTION 2 BLOCKS
+        notched_block one 150
+        notched_block low 75
+        notched_block two 100 200
+        printf '%s\n' 0 ENDSEC 0 SECTION 2 ENTITIES
+        printf '0\nINSERT\n8\n1\n2\n%s\n10\n0\n20\n0\n' one low two
+        printf '%s\n' 0 TEXT 8 1 10 0 20 0 1 'Units: METRIC' 0 ENDSEC 0 EOF
+    } >"$SCRATCH/pieces.dxf"
+    new_session '{}'
+    request POST "$SESSION/import" --data-binary "@$SCRATCH/pieces.dxf"
+    expect 200 '.session.panels | keys' '["low", "one", "two"]'
+    pieces=$ANSWER
+    for name in one low two; do
+        get "/v1/meshes/$(jq -r ".session.panels.$name.mesh" "$pieces")"
+        put_list $name "$(jq "{panel:\"$name\", side_at:{vertex:.marks.notches[0]}}" "$ANSWER")"
+    done
+    SEAM=$SESSION/seams/side
+}
+
+test_marked_notches_meet() {
+    import_notched_pieces
+    put "$SEAM" '{"a":"one","b":"low","flip":"auto","notches":"marks"}'
+    expect 200 '[.notches, .matched_notches, .warnings]' '["marks", [[0.5,0.75]], []]'
+    expect 200 '[.stitches[] | select(.a.s - 0.5 | fabs < 1e-9) | .b.s]' '[0.75]'
+    put "$SEAM" '{"a":"one","b":"two","flip":"auto","notches":"marks"}'
+    invalid /notches
+    expect 422 '.detail | test("side a has 1 marked notch and side b has 2")' true
+    get "$SEAM"
+    expect 200 .b '["low"]'
+}
+
+test_a_seam_warns_when_its_marks_no_longer_pair() {
+    import_notched_pieces
+    put "$SEAM" '{"a":"one","b":"low","flip":"auto","notches":"marks"}'
+    get "$SESSION"
+    new_session "$(jq '.lists.low = .lists.two' "$ANSWER")"
+    get "$SESSION/seams/side"
+    expect 200 '[.matched_notches, [.warnings[].code]]' '[[], ["notch_mismatch"]]'
+    post "$SESSION/sew" '{}'
+    expect 201 '[.warnings[] | select(.code == "notch_mismatch") | .seam]' '["side"]'
+}
