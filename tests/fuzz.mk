@@ -3,7 +3,8 @@
 #   make fuzz FUZZ_SECONDS=600 FUZZ_TARGETS='ply dispatch'
 
 FUZZ_SECONDS ?= 600
-FUZZ_TARGETS ?= obj json stl ply off gltf glb dispatch
+PATTERN_FUZZERS := dxf svg garmentcode
+FUZZ_TARGETS ?= obj json stl ply off gltf glb $(PATTERN_FUZZERS) dispatch
 FUZZERS := $(BUILD)/fuzzers
 
 .PHONY: fuzz
@@ -18,10 +19,18 @@ $(FUZZERS)/reader $(FUZZERS)/dispatch: $(FUZZERS)/%: $(call objects,tests/fuzz/%
 	@mkdir -p $(@D)
 	@$(LINK) -fsanitize=fuzzer -fsanitize-link-c++-runtime $^ $(SERVER_LIBS) -o $@
 
+$(FUZZERS)/pattern: $(call objects,tests/fuzz/pattern.c) $(LIBRARIES)
+	@mkdir -p $(@D)
+	@$(LINK) -fsanitize=fuzzer -fsanitize-link-c++-runtime $^ $(IO_LIBS) -o $@
+
+$(addprefix $(FUZZERS)/,$(PATTERN_FUZZERS)): $(FUZZERS)/pattern
+	@ln -sf pattern $@
+
 $(FUZZERS)/%: $(FUZZERS)/reader
 	@ln -sf reader $@
 
-fuzz_seeds = $(if $(filter dispatch,$(1)),tests/fuzz/requests,tests/samples)
+fuzz_seeds = $(if $(filter dispatch,$(1)),tests/fuzz/requests,\
+                 $(or $(wildcard tests/fuzz/patterns/$(1)),tests/samples))
 
 # The daemon keeps what a request stores, so only its exit can show a leak.
 fuzz/dispatch: FUZZ_FLAGS := -detect_leaks=0

@@ -8,10 +8,7 @@
 
 #include <selvage/outline.h>
 
-/* In millimetres. Files in inches round to 0.025, and real edges can be as short as 0.13. */
-static const double SAME_POINT = 0.03;
-static const double SPIKE_WIDTH = 0.005;
-static const double MAX_COORDINATE = 1e9;
+static const double MAX_COORDINATE = 1e9; /* in millimetres */
 
 enum {
     MAX_NOTCHES = 1000
@@ -120,77 +117,6 @@ static sv_status convert_piece(const sv_drawn_piece *piece, const sv_shape_reque
     return status;
 }
 
-/* Whether the way from `a` to `c` runs out to `b` and back along itself. */
-static bool is_spike(sv_vec2 a, sv_vec2 b, sv_vec2 c, const sv_shape_request *request) {
-    sv_vec2 back = vec2_sub(a, b);
-    sv_vec2 on = vec2_sub(c, b);
-    return !request->is_stitched && vec2_dot(back, on) > 0 &&
-           fabs(vec2_cross(back, on)) <=
-               SPIKE_WIDTH * request->millimetre * fmax(vec2_length(back), vec2_length(on));
-}
-
-/* Merges `repeat` into `point` if they are in the same place. */
-static bool absorb(sv_shape_point *point, sv_shape_point repeat, const sv_shape_request *request) {
-    if (vec2_distance(point->at, repeat.at) > SAME_POINT * request->millimetre) {
-        return false;
-    }
-    point->is_corner |= repeat.is_corner;
-    point->is_kept |= repeat.is_kept;
-    return true;
-}
-
-/* Where a line overshoots a corner and comes back, the nearer neighbour is the real corner. */
-static void pass_on_corner(sv_shape_point *before, sv_shape_point tip, sv_shape_point *after) {
-    double lead = vec2_distance(before->at, tip.at) - vec2_distance(after->at, tip.at);
-    if (lead != 0) {
-        (lead < 0 ? before : after)->is_corner |= tip.is_corner;
-    }
-}
-
-/* Cleans the place where a ring closes, and returns the `drawn` of the last point that went. */
-static uint32_t clean_closure(sv_array *ring, const sv_shape_request *request) {
-    sv_shape_point *first = ring->items;
-    sv_shape_point *last = first + ring->count - 1;
-    uint32_t ending = SV_NONE;
-    while (last - first >= 2) {
-        if (absorb(first, *last, request)) {
-            ending = (last--)->drawn;
-        } else if (is_spike(last[-1].at, last->at, first->at, request)) {
-            pass_on_corner(last - 1, *last, first);
-            last--;
-        } else if (is_spike(last->at, first->at, first[1].at, request)) {
-            pass_on_corner(last, *first, first + 1);
-            first++;
-        } else {
-            break;
-        }
-    }
-    ring->count = (size_t)(last - first) + 1;
-    memmove(ring->items, first, ring->count * sizeof *first);
-    return ending;
-}
-
-/* Removes repeated points and spikes. Returns as clean_closure does. */
-static uint32_t clean_ring(sv_array *ring, const sv_shape_request *request) {
-    sv_shape_point *points = ring->items;
-    size_t count = 0;
-    for (size_t i = 0; i < ring->count; i++) {
-        sv_shape_point point = points[i];
-        bool is_repeat = count > 0 && absorb(&points[count - 1], point, request);
-        while (!is_repeat && count >= 2 &&
-               is_spike(points[count - 2].at, points[count - 1].at, point.at, request)) {
-            count--;
-            pass_on_corner(&points[count - 1], points[count], &point);
-            is_repeat = absorb(&points[count - 1], point, request);
-        }
-        if (!is_repeat) {
-            points[count++] = point;
-        }
-    }
-    ring->count = count;
-    return count > 0 ? clean_closure(ring, request) : SV_NONE;
-}
-
 /* Keeps the first point first. */
 static void reverse_ring(sv_array *ring) {
     sv_shape_point *points = ring->items;
@@ -205,14 +131,14 @@ static void reverse_ring(sv_array *ring) {
 static sv_status clean_rings(sv_shape *shape, bool keeps_winding, const sv_shape_request *request,
                              sv_error *error) {
     sv_array *rings = shape->rings.items;
-    shape->drawn_ending = clean_ring(&rings[0], request);
+    shape->drawn_ending = sv_shape_clean_ring(&rings[0], true, request);
     if (rings[0].count < 3) {
         return SV_FAIL(error, SV_INVALID_PATTERN, "its outline encloses no area");
     }
     shape->is_clockwise = keeps_winding && sv_shape_ring_area(&rings[0]) < 0;
     size_t count = 1;
     for (size_t i = 1; i < shape->rings.count; i++) {
-        clean_ring(&rings[i], request);
+        sv_shape_clean_ring(&rings[i], false, request);
         if (rings[i].count < 3) {
             free(rings[i].items);
         } else {

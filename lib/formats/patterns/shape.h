@@ -11,6 +11,7 @@ typedef struct sv_shape_point {
     bool is_corner;
     bool is_notch;
     bool is_kept; /* becomes a vertex, even if it is neither */
+    bool ends_slit;
 } sv_shape_point;
 
 /* A zeroed shape is empty. */
@@ -39,13 +40,16 @@ void sv_shape_free(sv_shape *shape);
 /* Where a point of a stitched piece's drawn outline is in the shape's. */
 uint32_t sv_shape_find_drawn(const sv_shape *shape, uint32_t drawn);
 
-/* The steps that have files of their own. Each gives false when memory runs out or the job is
- * cancelled. */
+/* Removes repeated points and spikes. Returns the `drawn` from which the ring only repeated its
+ * first point, or SV_NONE. */
+uint32_t sv_shape_clean_ring(sv_array *ring, bool is_outline, const sv_shape_request *request);
 
-/* Mirrors the rings, lines and notches in the line through `fold`, and joins the halves. */
+/* Mirrors the rings, lines and notches in the line through `fold`, and joins the halves. False when
+ * memory runs out. */
 bool sv_shape_unfold(sv_shape *shape, const sv_vec2 fold[2], double millimetre);
 
-/* Marks the outline's point nearest to each notch, adding points where there are none. */
+/* Marks the outline's point nearest to each notch, adding points where there are none. False when
+ * memory runs out or the job is cancelled. */
 bool sv_shape_place_notches(sv_shape *shape, double millimetre, sv_job *job);
 
 /* Signed: positive when the ring runs anticlockwise. */
