@@ -24,12 +24,12 @@ static const char *skip_string(const char *at, const char *end) {
 }
 
 /* Looks for "panels" in the root's "pattern" without validating, so that a file that is cut short
- * is still reported as a broken pattern. */
+ * or starts with a comment is still reported as a broken pattern. */
 static bool has_panels(sv_span text) {
     const char *end = span_end(text);
     const char *at = json_skip_blanks(text.start, end);
     bool in_pattern = false;
-    if (at == end || *at != '{') {
+    if (at == end || (*at != '{' && !json_is_preamble(span_between(at, end)))) {
         return false;
     }
     for (int depth = 0; at < end; at += at < end) {

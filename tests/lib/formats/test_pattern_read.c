@@ -134,7 +134,8 @@ static const struct {
     {"\"back\": {", "\"rear\": {", SV_INVALID_PATTERN, "stitch 0: there is no panel \"back\""},
     {"\"edge\": 6", "\"edge\": 7", SV_INVALID_PATTERN, "panel \"front\" has no edge 7"},
     {"right_wrong", "inside_out", SV_INVALID_PATTERN, "stitch 3"},
-    {"\"stitches\": [", "\"stitches\": ", SV_INVALID_PATTERN, ""},
+    {"\"stitches\": [", "\"stitches\": ", SV_INVALID_PATTERN, "not valid JSON"},
+    {"{", "// A pouch\n{", SV_INVALID_PATTERN, "comment"},
     {"\"pattern\"", "\"mesh\"", SV_UNKNOWN_FORMAT, "not a pattern"},
 };
 
