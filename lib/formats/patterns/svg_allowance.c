@@ -6,6 +6,10 @@
 
 #include <math.h>
 
+enum {
+    MAX_LOOP_EDGES = 128
+};
+
 typedef struct stretch {
     const sv_array *points;
     bool is_reversed;
@@ -123,4 +127,49 @@ bool sv_trace_allowance(const sv_array *seam, const sv_polyline *const *allowanc
         }
     }
     return true;
+}
+
+static bool find_crossing(sv_vec2 a, sv_vec2 b, sv_vec2 c, sv_vec2 d, sv_vec2 *crossing) {
+    sv_vec2 first = {b.x - a.x, b.y - a.y};
+    sv_vec2 second = {d.x - c.x, d.y - c.y};
+    double turn = first.x * second.y - first.y * second.x;
+    if (turn == 0) {
+        return false;
+    }
+    double t = ((c.x - a.x) * second.y - (c.y - a.y) * second.x) / turn;
+    double u = ((c.x - a.x) * first.y - (c.y - a.y) * first.x) / turn;
+    *crossing = (sv_vec2){a.x + first.x * t, a.y + first.y * t};
+    return t >= 0 && t <= 1 && u >= 0 && u < 1;
+}
+
+/* How many of `count` points remain when the edge to `next` is added. A loop that it closes is
+ * replaced by its crossing. */
+static size_t cut_loop(sv_drawn_point *points, size_t count, sv_vec2 next, double max_length) {
+    double length = 0;
+    for (size_t back = 2; back < count && back < MAX_LOOP_EDGES; back++) {
+        size_t end = count - back;
+        length += distance(points[end].at, points[end + 1].at);
+        if (length > max_length) {
+            break;
+        }
+        sv_vec2 crossing;
+        if (find_crossing(points[end - 1].at, points[end].at, points[count - 1].at, next,
+                          &crossing)) {
+            points[end].at = crossing;
+            return end + 1;
+        }
+    }
+    return count;
+}
+
+void sv_remove_small_loops(sv_array *ring, double max_length) {
+    sv_drawn_point *points = ring->items;
+    size_t count = 0;
+    for (size_t i = 0; i < ring->count; i++) {
+        count = cut_loop(points, count, points[i].at, max_length);
+        if (count == 0 || distance(points[count - 1].at, points[i].at) > 0) {
+            points[count++] = points[i];
+        }
+    }
+    ring->count = count;
 }

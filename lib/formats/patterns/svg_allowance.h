@@ -22,4 +22,7 @@ sv_ring_place sv_ring_nearest(const sv_array *ring, sv_vec2 point);
 bool sv_trace_allowance(const sv_array *seam, const sv_polyline *const *allowance, size_t count,
                         double tolerance, sv_array *cut);
 
+/* Cuts off, in place, the loops of at most `max_length` that offsetting leaves at inner corners. */
+void sv_remove_small_loops(sv_array *ring, double max_length);
+
 #endif

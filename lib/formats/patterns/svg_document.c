@@ -340,6 +340,38 @@ static bool index_ids(svg_document *document) {
     return true;
 }
 
+static bool is_lone_ampersand(const char *at) {
+    return at[0] == '&' && at[1] != '\0' && strchr(" <\"", at[1]) != NULL;
+}
+
+/* FreeSewing writes the "&" of a note as it is. False when memory runs out. */
+static bool escape_lone_ampersands(char **text) {
+    size_t count = 0;
+    for (const char *at = strchr(*text, '&'); at != NULL; at = strchr(at + 1, '&')) {
+        count += is_lone_ampersand(at);
+    }
+    if (count == 0) {
+        return true;
+    }
+    static const char REST[] = {'a', 'm', 'p', ';'};
+    char *escaped = malloc(strlen(*text) + count * sizeof REST + 1);
+    if (escaped == NULL) {
+        return false;
+    }
+    char *out = escaped;
+    for (const char *at = *text; *at != '\0'; at++) {
+        *out++ = *at;
+        if (is_lone_ampersand(at)) {
+            memcpy(out, REST, sizeof REST);
+            out += sizeof REST;
+        }
+    }
+    *out = '\0';
+    free(*text);
+    *text = escaped;
+    return true;
+}
+
 /* The text is decoded as for every other format, and not by its XML declaration, which an editor
  * leaves as it was when it saves the file in another encoding. */
 sv_status sv_svg_parse(const sv_drawing_request *request, svg_document *document, sv_error *error) {
@@ -355,8 +387,8 @@ sv_status sv_svg_parse(const sv_drawing_request *request, svg_document *document
         return status;
     }
     parser state = {.request = request, .document = document, .error = error};
-    status = append_string(document, "", 1) ? parse_utf8(&state, span_of(text))
-                                            : sv_fail_out_of_memory(error);
+    bool is_ready = escape_lone_ampersands(&text) && append_string(document, "", 1);
+    status = is_ready ? parse_utf8(&state, span_of(text)) : sv_fail_out_of_memory(error);
     free(text);
     return status == SV_OK && !index_ids(document) ? sv_fail_out_of_memory(error) : status;
 }

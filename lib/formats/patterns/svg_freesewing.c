@@ -15,6 +15,7 @@ enum {
 
 static const double METRES = 0.001;
 static const double ENDS_MEET = 0.5;
+static const double LOOP_LENGTH = 30;
 static const double NOTCH_REACH = 5; /* further in, the symbol marks a point such as the bust's */
 
 typedef enum line_use {
@@ -241,7 +242,9 @@ static bool add_piece(part_reader *reader, sv_polyline *seam, sv_drawing *drawin
         return false;
     }
     if (reader->request->use_cut_line) {
-        return trace_cut_line(reader, seam, &piece->outline);
+        bool ok = trace_cut_line(reader, seam, &piece->outline);
+        sv_remove_small_loops(&piece->outline, LOOP_LENGTH);
+        return ok;
     }
     piece->outline = seam->points;
     seam->points = (sv_array){0};
