@@ -357,7 +357,7 @@ export interface paths {
         get: operations["getPanel"];
         /**
          * Add or move a panel
-         * @description Its lists follow it. Another mesh is refused while it has lists.
+         * @description Its lists follow it. Another mesh is refused while it has lists, unless `lists` is `carry`.
          */
         put: operations["putPanel"];
         post?: never;
@@ -1003,6 +1003,15 @@ export interface components {
             snap: components["schemas"]["Snap"] | null;
         };
         PanelInput: {
+            mesh: components["schemas"]["MeshId"];
+            transform?: components["schemas"]["TransformInput"];
+        };
+        PanelChange: {
+            /**
+             * @description Keeps the panel's lists and seams when it takes another mesh. If the outlines do not correspond, the 422 names the list, and nothing changes.
+             * @enum {string}
+             */
+            lists?: "carry";
             mesh: components["schemas"]["MeshId"];
             transform?: components["schemas"]["TransformInput"];
         };
@@ -1798,6 +1807,7 @@ export type SnapRequest = components['schemas']['SnapRequest'];
 export type Snap = components['schemas']['Snap'];
 export type SnapResult = components['schemas']['SnapResult'];
 export type PanelInput = components['schemas']['PanelInput'];
+export type PanelChange = components['schemas']['PanelChange'];
 export type Panel = components['schemas']['Panel'];
 export type EdgeList = components['schemas']['EdgeList'];
 export type SessionList = components['schemas']['SessionList'];
@@ -3095,7 +3105,7 @@ export interface operations {
                  *       }
                  *     }
                  */
-                "application/json": components["schemas"]["PanelInput"];
+                "application/json": components["schemas"]["PanelChange"];
             };
         };
         responses: {

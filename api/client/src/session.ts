@@ -10,7 +10,7 @@ import type {
   ListInput,
   operations,
   Panel,
-  PanelInput,
+  PanelChange,
   PickRequest,
   Seam,
   SeamInput,
@@ -95,7 +95,7 @@ export class SessionHandle {
   }
 
   /** Adds or moves a panel. */
-  putPanel(name: string, body: PanelInput, options: ChangeOptions = {}): Promise<Panel> {
+  putPanel(name: string, body: PanelChange, options: ChangeOptions = {}): Promise<Panel> {
     return dataOf(this.#api.PUT(PANEL, { ...this.#change(name, options), body }));
   }
 
