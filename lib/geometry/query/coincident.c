@@ -20,6 +20,9 @@ static const double COINCIDENCE = 1e-4;
 /* Cosines that differ by less are equal. */
 static const double ALIGNMENT_TIE = 1e-6;
 
+/* In radians. A border that turns by more has a corner there, and is no chord of a curve. */
+static const double SHARPEST_CURVE = 0.8;
+
 typedef struct border {
     uint32_t panel;
     sv_snap snap;
@@ -32,9 +35,10 @@ typedef struct search {
     sv_job *job;
     border first, best;
     double tolerance;
-    uint32_t panel; /* that is being searched */
-    sv_vec3 centre; /* of the box to search, in that panel's mesh space */
-    sv_vec3 reach;  /* half of that box's size */
+    uint32_t panel;      /* that is being searched */
+    sv_vec3 centre;      /* of the box to search, in that panel's mesh space */
+    sv_vec3 reach;       /* half of that box's size */
+    bool follows_curves; /* the search is for the own loop, and allows for `bulge` */
 } search;
 
 static sv_vec3 world_vector(const sv_panel *panel, uint32_t from, uint32_t to) {
@@ -62,10 +66,31 @@ static double alignment(const search *s, const border *b) {
     return clamp_to_unit(vec3_dot(inward, to_pointer));
 }
 
-static int rank(const search *s, const border *b) {
+/* How far the curve that an edge stands for may lie from it, judged by the turns at its ends. An
+ * arc rises by its chord times its angle over 8, and that angle is at most twice such a turn. */
+static double bulge(const sv_panel *panel, uint32_t edge) {
+    const sv_mesh_analysis *analysis = &panel->mesh->analysis;
+    sv_loop loop = analysis->loops[sv_boundary_loop_of(panel->mesh, edge)];
+    sv_vec3 along = world_vector(panel, analysis->edges[edge].v1, analysis->edges[edge].v2);
+    uint32_t steps[2] = {1, loop.edge_count - 1};
+    double most = 0;
+    for (int end = 0; end < 2; end++) {
+        uint32_t offset = (edge - loop.first_edge + steps[end]) % loop.edge_count;
+        sv_edge neighbour = analysis->edges[loop.first_edge + offset];
+        sv_vec3 next = world_vector(panel, neighbour.v1, neighbour.v2);
+        double turn = atan2(vec3_length(vec3_cross(along, next)), vec3_dot(along, next));
+        most = turn <= SHARPEST_CURVE ? fmax(most, turn) : most;
+    }
+    return vec3_length(along) * most / 4;
+}
+
+static bool is_own(const search *s, const border *b) {
     const sv_pick_scope *scope = &s->preference->scope;
-    bool is_own = b->panel == scope->own_panel && b->snap.loop == scope->own_loop;
-    return 2 * is_own + (b->panel == s->preference->hit_panel);
+    return b->panel == scope->own_panel && b->snap.loop == scope->own_loop;
+}
+
+static int rank(const search *s, const border *b) {
+    return 2 * is_own(s, b) + (b->panel == s->preference->hit_panel);
 }
 
 /* Whether two edges are one border, which passes from one to the other at the snap. The two legs
@@ -99,20 +124,27 @@ static bool beats_best(const search *s, const border *b) {
     return alignment(s, b) > alignment(s, best) + ALIGNMENT_TIE;
 }
 
+static bool is_nearer_own_chord(const search *s, const border *b) {
+    return is_own(s, b) && (!is_own(s, &s->best) || b->gap < s->best.gap) &&
+           b->gap <= s->tolerance + bulge(&s->panels[b->panel], b->snap.edge);
+}
+
 static void try_edge(search *s, uint32_t edge, const sv_vec3 ends[2]) {
     const sv_panel *panel = &s->panels[s->panel];
     sv_vec3 point = s->first.snap.point;
     sv_segment_projection on_edge =
         sv_segment_project(point, sv_transform_point(&panel->transform, ends[0]),
                            sv_transform_point(&panel->transform, ends[1]));
-    if (!(on_edge.distance <= s->tolerance) ||
-        on_edge.distance > COINCIDENCE * on_edge.length + rounding_of_world_point(point)) {
+    bool coincides =
+        on_edge.distance <= s->tolerance &&
+        on_edge.distance <= COINCIDENCE * on_edge.length + rounding_of_world_point(point);
+    if (!coincides && !s->follows_curves) {
         return;
     }
     sv_snap snap = {on_edge.point, s->first.snap.distance, sv_boundary_loop_of(panel->mesh, edge),
                     edge, on_edge.t};
     border found = {s->panel, snap, on_edge.distance};
-    if (beats_best(s, &found)) {
+    if (s->follows_curves ? is_nearer_own_chord(s, &found) : beats_best(s, &found)) {
         s->best = found;
     }
 }
@@ -120,6 +152,11 @@ static void try_edge(search *s, uint32_t edge, const sv_vec3 ends[2]) {
 static bool meets_box(const search *s, sv_vec3 middle, sv_vec3 half) {
     sv_vec3 apart = vec3_magnitudes(vec3_sub(middle, s->centre));
     sv_vec3 most = vec3_add(vec3_scale(half, 1 + 4 * DBL_EPSILON), s->reach);
+    if (s->follows_curves) {
+        /* No edge in the box is longer than its diagonal. */
+        double most_bulge = 2 * vec3_length(half) * SHARPEST_CURVE / 4;
+        most = vec3_add(most, (sv_vec3){most_bulge, most_bulge, most_bulge});
+    }
     return apart.x <= most.x && apart.y <= most.y && apart.z <= most.z;
 }
 
@@ -168,6 +205,17 @@ static void search_panel(search *s, uint32_t panel) {
     search_node(s, tree, tree->nodes);
 }
 
+/* Two pieces that divide one curve differently touch only here and there. */
+static void search_own_curve(search *s, uint32_t panel_count) {
+    const sv_pick_scope *scope = &s->preference->scope;
+    bool may_be_picked = scope->only_panel == SV_NONE || scope->only_panel == scope->own_panel;
+    if (scope->own_panel < panel_count && may_be_picked && !is_own(s, &s->best)) {
+        s->follows_curves = true;
+        s->tolerance += bulge(&s->panels[s->first.panel], s->first.snap.edge);
+        search_panel(s, scope->own_panel);
+    }
+}
+
 uint32_t sv_choose_border(const sv_panel *panels, uint32_t panel_count,
                           const sv_border_preference *preference, uint32_t panel, sv_job *job,
                           sv_snap *snap) {
@@ -186,6 +234,7 @@ uint32_t sv_choose_border(const sv_panel *panels, uint32_t panel_count,
             search_panel(&s, i);
         }
     }
+    search_own_curve(&s, panel_count);
     *snap = s.best.snap;
     return s.best.panel;
 }
