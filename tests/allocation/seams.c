@@ -3,6 +3,8 @@
 #include "support/sewn.h"
 #include "support/shapes.h"
 
+#include <selvage/carry.h>
+
 static sewing_table table;
 
 static void digest_anchor(digest *answer, const sv_anchor *anchor) {
@@ -122,7 +124,30 @@ START_TEST(sewing_with_marked_notches) {
 }
 END_TEST
 
+static sv_status carry(const void *input, digest *answer, sv_error *error) {
+    const sv_marked_mesh *meshes = input;
+    sv_edge_list list = {.first_edge = 1, .count = 3, .end_t = 0.5};
+    sv_edge_list carried;
+    sv_status status =
+        sv_edge_lists_carry(&meshes[0], &meshes[1], &list, 1, NULL, &carried, NULL, error);
+    if (status == SV_OK) {
+        digest_add(answer, &carried.first_edge, 1, sizeof carried.first_edge);
+        digest_add(answer, &carried.end_t, 1, sizeof carried.end_t);
+    }
+    return status;
+}
+
+START_TEST(carrying_a_list) {
+    sv_mesh *small = mesh_of(grid_data(3, 4));
+    sv_mesh *large = mesh_of(grid_data(5, 7));
+    sweep(carry, (const sv_marked_mesh[]){{.mesh = small}, {.mesh = large}});
+    sv_mesh_destroy(small);
+    sv_mesh_destroy(large);
+}
+END_TEST
+
 void add_seam_sweeps(TCase *tests) {
+    tcase_add_test(tests, carrying_a_list);
     tcase_add_test(tests, sewing_with_marked_notches);
     tcase_add_loop_test(tests, bridging_sides_of_two_lists, 0, 2);
     ADD_TABLE_TEST(tests, stitching_welding_and_bridging, GARMENTS);

@@ -6,8 +6,14 @@
 
 static const double DEGREES_PER_RADIAN = 180 / 3.14159265358979323846;
 
-/* As a share of a box's longest side. It keeps the noise across a flat piece from counting. */
-static const double THINNEST_BOX = 0.05;
+/* A box counts as at least this wide for its length, and this deep for its width. The second keeps
+ * the ripples of a nearly flat piece from outweighing its outline. */
+static const double LEAST_WIDTH = 0.01;
+static const double LEAST_DEPTH = 0.5;
+
+/* In degrees, and as a multiple of the turns at the neighbouring vertices. */
+static const double LEAST_KINK = 10;
+static const double KINK_CONTRAST = 4;
 
 uint8_t *sv_contour_marks(const sv_marked_mesh *mesh) {
     const sv_mesh_analysis *analysis = &mesh->mesh->analysis;
@@ -49,6 +55,18 @@ static sv_contour_vertex loop_vertex(const sv_marked_mesh *mesh, const uint8_t *
     return found;
 }
 
+static void mark_kinks(sv_contour *contour) {
+    sv_contour_vertex *vertices = contour->vertices;
+    uint32_t count = contour->edge_count;
+    for (uint32_t i = 0; i < count; i++) {
+        double beside =
+            fmax(vertices[(i + count - 1) % count].turn, vertices[(i + 1) % count].turn);
+        if (vertices[i].turn > fmax(LEAST_KINK, KINK_CONTRAST * beside)) {
+            vertices[i].marks |= SV_MARK_KINK;
+        }
+    }
+}
+
 bool sv_contour_measure(const sv_marked_mesh *mesh, const uint8_t *marks, uint32_t loop,
                         bool backwards, sv_contour *contour) {
     sv_loop run = mesh->mesh->analysis.loops[loop];
@@ -68,6 +86,7 @@ bool sv_contour_measure(const sv_marked_mesh *mesh, const uint8_t *marks, uint32
         vertices[i].turn = turn_at(contour, i);
     }
     vertices[count].position = 1;
+    mark_kinks(contour);
     return true;
 }
 
@@ -111,7 +130,9 @@ sv_box sv_loop_bounds(const sv_mesh *mesh, uint32_t loop) {
 
 sv_vec3 sv_point_in_box(sv_box box, sv_vec3 point) {
     sv_vec3 size = vec3_sub(box.max, box.min);
-    double least = THINNEST_BOX * fmax(size.x, fmax(size.y, size.z));
+    double length = fmax(size.x, fmax(size.y, size.z));
+    double width = fmax(fmin(size.x, size.y), fmin(fmax(size.x, size.y), size.z));
+    double least = fmax(LEAST_WIDTH * length, LEAST_DEPTH * width);
     sv_vec3 offset = vec3_sub(point, vec3_lerp(box.min, box.max, 0.5));
     return (sv_vec3){offset.x / fmax(size.x, least), offset.y / fmax(size.y, least),
                      offset.z / fmax(size.z, least)};

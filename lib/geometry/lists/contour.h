@@ -12,6 +12,7 @@
 enum {
     SV_MARK_CORNER = 1,
     SV_MARK_NOTCH = 2,
+    SV_MARK_KINK = 4, /* a lone turn, which may be a corner in another size */
 };
 
 typedef struct sv_contour_vertex {

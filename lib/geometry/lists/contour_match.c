@@ -238,6 +238,13 @@ static void try_anchors(matching *m, sv_contour_match *match, double *best_misfi
 
 static sv_status find_match(matching *m, sv_contour_match *match, sv_error *error) {
     double best_misfit = INFINITY;
+    find_all_anchors(m, SV_MARK_CORNER, 0);
+    if (!anchors_pair_up(m)) {
+        find_all_anchors(m, SV_MARK_CORNER | SV_MARK_KINK, 0);
+        if (anchors_pair_up(m)) {
+            try_anchors(m, match, &best_misfit);
+        }
+    }
     uint32_t tried_count = SV_NONE;
     for (size_t i = 0; i < sizeof LEAST_TURNS / sizeof *LEAST_TURNS; i++) {
         bool has_corners = find_all_anchors(m, SV_MARK_CORNER, LEAST_TURNS[i]);

@@ -38,7 +38,12 @@ static bool find_lists(call *call, const item *panel, panel_lists *lists) {
 }
 
 static sv_marked_mesh with_marks(const cached_mesh *mesh) {
-    return (sv_marked_mesh){.mesh = mesh->geometry};
+    const mesh_marks *marks = mesh->record.marks;
+    if (marks == NULL) {
+        return (sv_marked_mesh){.mesh = mesh->geometry};
+    }
+    return (sv_marked_mesh){mesh->geometry, marks->corners, marks->notches, marks->corner_count,
+                            marks->notch_count};
 }
 
 static bool carry_runs(call *call, const cached_mesh *old_mesh, const cached_mesh *new_mesh,
