@@ -22,7 +22,8 @@ $(BUILD)/bench/library: $(call objects,$(wildcard tests/bench/library/*.c)) $(BE
 $(BUILD)/bench/library: PEER_LIBS = $(EMBREE_LIBS)
 $(BUILD)/bench/constant: $(call objects,tests/bench/peers/constant.c)
 $(BUILD)/bench/constant: PEER_LIBS = -lmicrohttpd
-$(BENCH_PROGRAMS):
+$(BUILD)/bench/mesh_region: $(call objects,tests/bench/mesh_region.c) $(BUILD)/libselvage.a
+$(BENCH_PROGRAMS) $(BUILD)/bench/mesh_region:
 	@mkdir -p $(@D)
 	@$(LINK) $^ $(PEER_LIBS) -lm -pthread -o $@
 
@@ -30,6 +31,11 @@ $(BENCH_PROGRAMS):
 
 bench-fairness: $(BUILD)/selvaged ## one tenant's latency under another's load; ROWS picks loads
 	@python3 -B tests/bench/fairness.py $< --rows $(ROWS)
+
+.PHONY: bench-mesher
+
+bench-mesher: $(BUILD)/bench/mesh_region ## meshing flat pieces, beside Shewchuk's Triangle
+	@python3 -B tests/bench/mesher.py '$(BENCH_CACHE)' $< $(ROUNDS)
 
 .PHONY: bench-sew
 

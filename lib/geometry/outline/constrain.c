@@ -3,12 +3,13 @@
  *    for generating constrained Delaunay triangulations" (1993). An edge that touches a vertex is
  *    led through it, so the two legs of a closed dart become the same edges.
  * 3. Winding numbers tell the inside from the outside, and show rings that cross at a vertex.
- * 4. The mesh is cut open along the rings, which parts the legs again. The outside is dropped. */
+ * 4. The mesh is cut open along the rings, which parts the legs again. The outside is dropped,
+ *    and so are the vertices that one leg got from the other. */
 #include "geometry/outline/constrain.h"
 
 #include "geometry/outline/predicates.h"
 
-#define UNKNOWN_WINDING INT8_MIN
+#define UNKNOWN_WINDING INT32_MIN
 
 /* A ring's edge, or a part of one, with the inside on its left. */
 typedef struct segment {
@@ -16,6 +17,7 @@ typedef struct segment {
     uint32_t point; /* the region's point that it starts at; NO_INDEX in the middle of an edge */
     uint32_t next;  /* another segment with the same `from` */
     uint32_t edge;  /* its half-edge, once all flips are done */
+    bool bounds_inside;
 } segment;
 
 typedef struct point_links {
@@ -36,7 +38,7 @@ typedef struct builder {
     sv_array segments;  /* segment */
     sv_array crossed;   /* vertex_pair: the edges in the way of a segment */
     sv_array unvisited; /* uint32_t: triangles whose neighbours need winding numbers */
-    int8_t *windings;   /* of each triangle */
+    int32_t *windings;  /* of each triangle */
     const char *defect; /* what is wrong with the rings, or NULL */
     sv_vec2 defect_place;
 } builder;
@@ -62,6 +64,14 @@ static bool reject(builder *build, const char *defect, sv_vec2 place) {
     build->defect = defect;
     build->defect_place = place;
     return false;
+}
+
+static bool reject_crossing(builder *build, sv_vec2 place) {
+    bool has_holes = build->region->ring_count > 1;
+    return reject(build,
+                  has_holes ? "the outline or a hole crosses itself or another"
+                            : "the outline crosses itself",
+                  place);
 }
 
 /* Products of smaller coordinates could underflow in the predicates. */
@@ -125,9 +135,9 @@ static bool insert_points(builder *build) {
     return ok;
 }
 
-static uint32_t count_segments(const builder *build, uint32_t from, uint32_t to) {
+static int32_t count_segments(const builder *build, uint32_t from, uint32_t to) {
     const segment *segments = build->segments.items;
-    uint32_t count = 0;
+    int32_t count = 0;
     for (uint32_t s = build->links[from].first_segment; s != NO_INDEX; s = segments[s].next) {
         count += segments[s].to == to;
         job_advance(build->mesh->job, 1);
@@ -218,7 +228,7 @@ static bool check_no_ring_is_crossed(builder *build, sv_vec2 start, sv_vec2 end)
             double b_side = orientation(start, end, position(build, b));
             sv_vec2 place =
                 point_along(position(build, a), position(build, b), a_side / (a_side - b_side));
-            return reject(build, "the outline crosses itself or a hole", place);
+            return reject_crossing(build, place);
         }
     }
     return true;
@@ -296,26 +306,20 @@ static bool wind_across(builder *build, uint32_t edge) {
         return true;
     }
     uint32_t from = origin_of(mesh, edge), to = origin_of(mesh, twin);
-    int64_t winding = (int64_t)build->windings[edge / 3] + count_segments(build, to, from) -
-                      count_segments(build, from, to);
-    if (winding != 0 && winding != 1) {
-        const char *defect = build->region->ring_count == 1
-                                 ? "the outline crosses itself"
-                                 : "a hole lies outside the outline or in another hole, or the "
-                                   "outline crosses itself,";
-        return reject(build, defect, position(build, from));
-    }
-    build->windings[twin / 3] = (int8_t)winding;
+    build->windings[twin / 3] = build->windings[edge / 3] + count_segments(build, to, from) -
+                                count_segments(build, from, to);
     return push_index(&build->unvisited, twin / 3);
 }
 
 static bool find_windings(builder *build) {
     const sv_triangulation *mesh = build->mesh;
-    build->windings = malloc(mesh->triangles.count);
+    build->windings = malloc(mesh->triangles.count * sizeof *build->windings);
     if (build->windings == NULL) {
         return false;
     }
-    memset(build->windings, UNKNOWN_WINDING, mesh->triangles.count);
+    for (size_t t = 0; t < mesh->triangles.count; t++) {
+        build->windings[t] = UNKNOWN_WINDING;
+    }
     uint32_t outside = flat_vertex(mesh, build->point_count)->edge / 3;
     build->windings[outside] = 0;
     bool ok = push_index(&build->unvisited, outside);
@@ -325,6 +329,24 @@ static bool find_windings(builder *build) {
              wind_across(build, first + 2) && job_advance(mesh->job, 1);
     }
     return ok;
+}
+
+/* Rings that cross at a vertex leave it twice, beside a winding number other than 0 or 1. */
+static bool check_windings(builder *build) {
+    const sv_triangulation *mesh = build->mesh;
+    const segment *segments = build->segments.items;
+    for (uint32_t edge = 0; edge < 3 * mesh->triangles.count; edge++) {
+        if (build->windings[edge / 3] == 0 || build->windings[edge / 3] == 1) {
+            continue;
+        }
+        uint32_t first = build->links[origin_of(mesh, edge)].first_segment;
+        if (first != NO_INDEX && segments[first].next != NO_INDEX) {
+            return reject_crossing(build, start_point(mesh, edge));
+        }
+        reject(build, "a hole lies outside the outline or in another hole",
+               start_point(mesh, edge));
+    }
+    return build->defect == NULL;
 }
 
 /* Gives the fan of triangles that starts at a segment a vertex of its own. */
@@ -343,25 +365,40 @@ static bool separate_fan(builder *build, const segment *start) {
     return true;
 }
 
+/* Cuts either the segments that start at the region's points, or the others. Where rings run along
+ * each other, only the first segment to be cut gets the half-edge. */
+static void cut_segments(builder *build, bool at_points) {
+    segment *segments = build->segments.items;
+    for (size_t s = 0; s < build->segments.count; s++) {
+        if ((segments[s].point != NO_INDEX) == at_points) {
+            sv_half_edge *edge = half_edge(build->mesh, segments[s].edge);
+            bool is_inside = build->windings[segments[s].edge / 3] == 1;
+            segments[s].bounds_inside = is_inside && edge->twin != NO_INDEX;
+            edge->twin = NO_INDEX;
+        }
+    }
+}
+
 static bool cut_along_rings(builder *build) {
     sv_triangulation *mesh = build->mesh;
     segment *segments = build->segments.items;
-    size_t count = build->segments.count;
-    for (size_t s = 0; s < count && job_continues(mesh->job); s++) {
+    for (size_t s = 0; s < build->segments.count; s++) {
         segments[s].edge = find_edge(mesh, segments[s].from, segments[s].to);
+        if (!job_continues(mesh->job)) {
+            return false;
+        }
     }
-    bool ok = job_continues(mesh->job);
-    for (size_t s = 0; ok && s < count; s++) {
-        half_edge(mesh, segments[s].edge)->twin = NO_INDEX;
-    }
+    cut_segments(build, true);
+    cut_segments(build, false);
     mesh->vertices.count = build->point_count;
-    for (size_t s = 0; ok && s < count; s++) {
-        ok = build->windings[segments[s].edge / 3] == 0 || separate_fan(build, &segments[s]);
+    bool ok = true;
+    for (size_t s = 0; ok && s < build->segments.count; s++) {
+        ok = !segments[s].bounds_inside || separate_fan(build, &segments[s]);
     }
     return ok;
 }
 
-/* Moves the inside triangles to the front, and leaves their edges unchecked. */
+/* Moves the inside triangles to the front. */
 static bool drop_outside(builder *build) {
     sv_triangulation *mesh = build->mesh;
     uint32_t kept = 0;
@@ -375,13 +412,33 @@ static bool drop_outside(builder *build) {
         if (moved.twin != NO_INDEX) {
             half_edge(mesh, moved.twin)->twin = kept;
         }
-        if (moved.twin < kept && !push_index(&mesh->unchecked, kept)) {
-            return false;
-        }
         kept++;
     }
     mesh->triangles.count = kept / 3;
     return kept > 0 || reject(build, "the outline encloses no area", position(build, 0));
+}
+
+/* They could lie very near to a leg's own points, which would call for many tiny triangles. */
+static bool remove_borrowed_vertices(builder *build) {
+    sv_triangulation *mesh = build->mesh;
+    for (uint32_t v = (uint32_t)mesh->vertices.count; v-- > build->point_count;) {
+        uint32_t leaving = boundary_edge_leaving(mesh, flat_vertex(mesh, v)->edge);
+        uint32_t arriving = boundary_edge_arriving(mesh, leaving);
+        if (touches_segment(position(build, v), start_point(mesh, arriving),
+                            end_point(mesh, leaving))) {
+            sv_triangulation_remove_vertex(mesh, v);
+        }
+    }
+    return job_continues(mesh->job);
+}
+
+static bool make_delaunay(sv_triangulation *mesh) {
+    for (uint32_t edge = 0; edge < 3 * mesh->triangles.count; edge++) {
+        if (twin_of(mesh, edge) < edge && !push_index(&mesh->unchecked, edge)) {
+            return false;
+        }
+    }
+    return sv_triangulation_restore_delaunay(mesh);
 }
 
 sv_status sv_triangulate_rings(const sv_region *region, double scale, sv_triangulation *mesh,
@@ -394,8 +451,9 @@ sv_status sv_triangulate_rings(const sv_region *region, double scale, sv_triangu
     uint32_t max_triangles = mesh->max_triangles;
     mesh->max_triangles = 2 * build.point_count + 1;
     bool ok = build.links != NULL && add_vertices(&build) && insert_points(&build) &&
-              insert_rings(&build) && find_windings(&build) && cut_along_rings(&build) &&
-              drop_outside(&build) && sv_triangulation_restore_delaunay(mesh);
+              insert_rings(&build) && find_windings(&build) && check_windings(&build) &&
+              cut_along_rings(&build) && drop_outside(&build) && remove_borrowed_vertices(&build) &&
+              make_delaunay(mesh);
     mesh->max_triangles = max_triangles;
     mesh->is_too_large = ok && mesh->triangles.count > max_triangles;
 

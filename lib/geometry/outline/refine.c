@@ -181,13 +181,8 @@ static bool insert_lattice_point(refiner *work, uint32_t triangle) {
 
 /* The squared length of the shorter of the two boundary edges that adjoin this one. */
 static double shorter_neighbour(const sv_triangulation *mesh, uint32_t edge) {
-    uint32_t after = next_edge(edge), before = previous_edge(edge);
-    while (twin_of(mesh, after) != NO_INDEX) {
-        after = next_edge(twin_of(mesh, after));
-    }
-    while (twin_of(mesh, before) != NO_INDEX) {
-        before = previous_edge(twin_of(mesh, before));
-    }
+    uint32_t after = boundary_edge_leaving(mesh, next_edge(edge));
+    uint32_t before = boundary_edge_arriving(mesh, edge);
     return fmin(squared_edge_length(mesh, after), squared_edge_length(mesh, before));
 }
 

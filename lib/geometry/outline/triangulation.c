@@ -77,6 +77,55 @@ void sv_triangulation_flip(sv_triangulation *mesh, uint32_t edge) {
     link_twins(mesh, before_edge, before_twin);
 }
 
+/* An inner edge at a boundary vertex that can be flipped away from it, or NO_INDEX. The last inner
+ * edge may leave a flat triangle at the vertex. */
+static uint32_t removable_spoke(sv_triangulation *mesh, uint32_t leaving) {
+    uint32_t spoke = next_spoke(mesh, leaving);
+    bool is_last = spoke != NO_INDEX && next_spoke(mesh, spoke) == NO_INDEX;
+    for (; spoke != NO_INDEX && job_advance(mesh->job, 1); spoke = next_spoke(mesh, spoke)) {
+        sv_vec2 right = apex_point(mesh, twin_of(mesh, spoke)), left = apex_point(mesh, spoke);
+        if (orientation(right, end_point(mesh, spoke), left) > 0 &&
+            (is_last || orientation(start_point(mesh, spoke), right, left) > 0)) {
+            return spoke;
+        }
+    }
+    return NO_INDEX;
+}
+
+/* Removes the triangle of `inner_edge`, which is its only edge with a twin. */
+static void remove_ear(sv_triangulation *mesh, uint32_t inner_edge) {
+    uint32_t twin = twin_of(mesh, inner_edge);
+    half_edge(mesh, twin)->twin = NO_INDEX;
+    flat_vertex(mesh, origin_of(mesh, twin))->edge = twin;
+    flat_vertex(mesh, origin_of(mesh, inner_edge))->edge = next_edge(twin);
+    uint32_t triangle = inner_edge / 3, last = (uint32_t)--mesh->triangles.count;
+    for (uint32_t k = 0; k < 3 && triangle != last; k++) {
+        set_origin(mesh, 3 * triangle + k, origin_of(mesh, 3 * last + k));
+        link_twins(mesh, 3 * triangle + k, twin_of(mesh, 3 * last + k));
+    }
+}
+
+void sv_triangulation_remove_vertex(sv_triangulation *mesh, uint32_t vertex) {
+    uint32_t leaving = boundary_edge_leaving(mesh, flat_vertex(mesh, vertex)->edge);
+    for (uint32_t spoke; (spoke = removable_spoke(mesh, leaving)) != NO_INDEX;) {
+        sv_triangulation_flip(mesh, spoke);
+        leaving = boundary_edge_leaving(mesh, flat_vertex(mesh, vertex)->edge);
+    }
+    if (next_spoke(mesh, leaving) != NO_INDEX || twin_of(mesh, next_edge(leaving)) == NO_INDEX) {
+        return;
+    }
+    remove_ear(mesh, next_edge(leaving));
+    uint32_t last = (uint32_t)--mesh->vertices.count;
+    if (last == vertex) {
+        return;
+    }
+    *flat_vertex(mesh, vertex) = *flat_vertex(mesh, last);
+    uint32_t spoke = boundary_edge_leaving(mesh, flat_vertex(mesh, vertex)->edge);
+    for (; spoke != NO_INDEX; spoke = next_spoke(mesh, spoke)) {
+        half_edge(mesh, spoke)->origin = vertex;
+    }
+}
+
 static bool circumcircle_contains(const sv_triangulation *mesh, uint32_t triangle, sv_vec2 point) {
     uint32_t first = 3 * triangle;
     return in_circle(start_point(mesh, first), start_point(mesh, first + 1),

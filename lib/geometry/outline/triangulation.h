@@ -92,6 +92,22 @@ static inline uint32_t next_spoke(const sv_triangulation *mesh, uint32_t edge) {
     return twin_of(mesh, previous_edge(edge));
 }
 
+/* The two boundary edges at the origin of `spoke`, which is on the boundary. */
+
+static inline uint32_t boundary_edge_leaving(const sv_triangulation *mesh, uint32_t spoke) {
+    while (twin_of(mesh, spoke) != NO_INDEX) {
+        spoke = next_edge(twin_of(mesh, spoke));
+    }
+    return spoke;
+}
+
+static inline uint32_t boundary_edge_arriving(const sv_triangulation *mesh, uint32_t spoke) {
+    while (next_spoke(mesh, spoke) != NO_INDEX) {
+        spoke = next_spoke(mesh, spoke);
+    }
+    return previous_edge(spoke);
+}
+
 static inline double squared_distance(sv_vec2 a, sv_vec2 b) {
     return (a.x - b.x) * (a.x - b.x) + (a.y - b.y) * (a.y - b.y);
 }
@@ -136,6 +152,10 @@ uint32_t sv_triangulation_locate(sv_triangulation *mesh, uint32_t triangle, sv_v
 
 /* Replaces an inner edge by the other diagonal of its two triangles, which must be convex. */
 void sv_triangulation_flip(sv_triangulation *mesh, uint32_t edge);
+
+/* Removes a vertex from a straight part of the boundary, unless that would turn a triangle over.
+ * The last vertex, also on the boundary, takes its index. The mesh does not stay Delaunay. */
+void sv_triangulation_remove_vertex(sv_triangulation *mesh, uint32_t vertex);
 
 /* Flips the `unchecked` edges, and those that this affects, until all are locally Delaunay. */
 bool sv_triangulation_restore_delaunay(sv_triangulation *mesh);

@@ -55,11 +55,14 @@ class Cache:
         return ["node", folder / "fastify.js"]
 
     def python_stack_command(self) -> list[object]:
+        return [self.python_with_peers(), "-I", PEERS / "python_stack.py"]
+
+    def python_with_peers(self) -> Path:
         folder = self.folder / "python"
         install = ["micromamba", "create", "--yes", "--quiet", "--prefix", folder]
         install += ["--override-channels", "--channel", "conda-forge", *CONDA_PACKAGES]
         self._install(folder, " ".join(CONDA_PACKAGES), install)
-        return [folder / "bin/python", "-I", PEERS / "python_stack.py"]
+        return folder / "bin/python"
 
     def _install(self, folder: Path, wanted: str, command: list) -> None:
         stamp = folder.with_suffix(".installed")
