@@ -32,6 +32,12 @@ typedef struct refiner {
     sv_array pending;         /* uint32_t: triangles to look at */
 } refiner;
 
+typedef struct triangle_shape {
+    uint32_t shortest_edge;
+    double shortest, longest_inner; /* squared lengths */
+    bool is_large, is_thin;
+} triangle_shape;
+
 typedef bool triangle_step(refiner *work, uint32_t triangle);
 
 static double square(double value) {
@@ -186,10 +192,11 @@ static double shorter_neighbour(const sv_triangulation *mesh, uint32_t edge) {
     return fmin(squared_edge_length(mesh, after), squared_edge_length(mesh, before));
 }
 
-/* `shortest` is the squared length of the shortest edge of the triangle that asks for the split. */
-static bool may_split(const refiner *work, uint32_t edge, double shortest) {
+static bool may_split(const refiner *work, uint32_t edge, triangle_shape to_replace) {
     double length = squared_edge_length(work->mesh, edge);
-    if (work->keeps_boundary && length <= square(MUCH_SHORTER) * shortest) {
+    bool is_needed = length > square(MUCH_SHORTER) * to_replace.shortest ||
+                     exceeds_spacings(work, to_replace.longest_inner, LONGEST_KEPT_EDGE);
+    if (work->keeps_boundary && !is_needed) {
         return false;
     }
     return exceeds_spacings(work, length, SHORTEST_SPLIT_EDGE) ||
@@ -198,7 +205,9 @@ static bool may_split(const refiner *work, uint32_t edge, double shortest) {
 
 /* Replaces a triangle by inserting a point on the bisector of its shortest edge, at most as high as
  * the circumcentre, or by splitting the boundary edge in the way. */
-static bool replace_triangle(refiner *work, uint32_t shortest, double max_height) {
+static bool replace_triangle(refiner *work, triangle_shape shape) {
+    uint32_t shortest = shape.shortest_edge;
+    double max_height = shape.is_large ? INFINITY : work->off_centre_height;
     sv_triangulation *mesh = work->mesh;
     sv_vec2 a = start_point(mesh, shortest), b = end_point(mesh, shortest);
     sv_vec2 apex = apex_point(mesh, shortest);
@@ -219,7 +228,7 @@ static bool replace_triangle(refiner *work, uint32_t shortest, double max_height
             return insert_vertex(work);
         }
     }
-    if (!may_split(work, in_the_way, squared_distance(a, b))) {
+    if (!may_split(work, in_the_way, shape)) {
         return true;
     }
     /* The triangle may outlast the split, and then needs another turn. */
@@ -227,24 +236,20 @@ static bool replace_triangle(refiner *work, uint32_t shortest, double max_height
            (!mesh->cavity.can_be_filled || push_index(&work->pending, shortest / 3));
 }
 
-typedef struct triangle_shape {
-    uint32_t shortest_edge;
-    bool is_large, is_thin;
-} triangle_shape;
-
 static triangle_shape shape_of(const refiner *work, uint32_t triangle) {
     const sv_triangulation *mesh = work->mesh;
-    triangle_shape shape = {0};
-    double shortest = INFINITY;
+    triangle_shape shape = {.shortest = INFINITY};
     for (uint32_t edge = 3 * triangle; edge < 3 * triangle + 3; edge++) {
         double length = squared_edge_length(mesh, edge);
-        if (length < shortest) {
-            shortest = length;
+        if (length < shape.shortest) {
+            shape.shortest = length;
             shape.shortest_edge = edge;
         }
-        shape.is_large |=
-            exceeds_spacings(work, length, LONGEST_INNER_EDGE) && twin_of(mesh, edge) != NO_INDEX;
+        if (length > shape.longest_inner && twin_of(mesh, edge) != NO_INDEX) {
+            shape.longest_inner = length;
+        }
     }
+    shape.is_large = exceeds_spacings(work, shape.longest_inner, LONGEST_INNER_EDGE);
     uint32_t edge = shape.shortest_edge;
     sv_vec2 a = start_point(mesh, edge), b = end_point(mesh, edge), apex = apex_point(mesh, edge);
     double legs = squared_distance(apex, a) * squared_distance(apex, b);
@@ -256,15 +261,12 @@ static triangle_shape shape_of(const refiner *work, uint32_t triangle) {
 
 static bool replace_if_large(refiner *work, uint32_t triangle) {
     triangle_shape shape = shape_of(work, triangle);
-    return !shape.is_large || replace_triangle(work, shape.shortest_edge, INFINITY);
+    return !shape.is_large || replace_triangle(work, shape);
 }
 
 static bool replace_if_large_or_thin(refiner *work, uint32_t triangle) {
     triangle_shape shape = shape_of(work, triangle);
-    if (shape.is_large) {
-        return replace_triangle(work, shape.shortest_edge, INFINITY);
-    }
-    return !shape.is_thin || replace_triangle(work, shape.shortest_edge, work->off_centre_height);
+    return !(shape.is_large || shape.is_thin) || replace_triangle(work, shape);
 }
 
 bool sv_refine(sv_triangulation *mesh, sv_mesh_quality quality) {

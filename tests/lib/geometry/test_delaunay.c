@@ -173,7 +173,9 @@ START_TEST(rings_on_a_grid_are_meshed_rightly_or_refused) {
     random_source random = {6};
     uint32_t meshed = 0, trials = 6000;
     for (uint32_t i = 0; i < trials; i++) {
-        drawn_region *drawn = new_region(i % 3 == 0 ? 1.5 : 10);
+        drawn_region *drawn = new_region(random_between(&random, 1, 4));
+        drawn->region.min_angle = 30;
+        drawn->region.keeps_boundary = i % 3 != 0;
         sv_vec2 points[9];
         uint32_t count = 3 + random_below(&random, 7);
         for (uint32_t k = 0; k < count; k++) {
