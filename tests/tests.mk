@@ -9,7 +9,7 @@ PROMTOOL := build/tools/promtool
 NGINX := build/tools/nginx
 NODE_MODULES := tests/node_modules/.package-lock.json
 
-.PHONY: check test unit-tests example-tests http-tests postgres-tests
+.PHONY: check test unit-tests example-tests http-tests postgres-tests oracle-tests
 
 # The HTTP tests spend much of their time waiting, so `make check` runs them in parts.
 HTTP_PARTS := 1 2 3 4
@@ -26,7 +26,8 @@ test: ## install what is missing, and run every test
 	@[ -n "$$CHROMIUM" ] || .setup/packages browser
 	@+$(SUBMAKE) web-packages
 	@+$(SUBMAKE) --output-sync=target CONFIG=asan unit-tests example-tests http-tests \
-	    postgres-tests browser-tests client-tests bundling-tests allocation-tests short-soak
+	    postgres-tests browser-tests client-tests bundling-tests allocation-tests short-soak \
+	    oracle-tests
 	@+$(SUBMAKE) CONFIG=tsan race-tests
 
 unit-tests: $(addprefix check/,$(UNIT_TESTS))
@@ -72,6 +73,14 @@ postgres-tests: $(addprefix $(BUILD)/tests/server/test_,$(STORE_TESTS)) $(BUILD)
                 $(NODE_MODULES) $(PROMTOOL) $(NGINX)
 	@tests/server/on_postgres.sh $(filter $(BUILD)/tests/%,$^)
 	@tests/http/run.sh --store postgresql $(BUILD)/selvaged
+
+# Debian's Python modules are for its own interpreter, which may not be the first on the PATH.
+oracle-tests: $(BUILD)/oracles/print_dxf
+	@$(or $(wildcard /usr/bin/python3),python3) -B tests/oracles/dxf.py $<
+
+$(BUILD)/oracles/%: $(call objects,tests/oracles/%.c) $(LIBRARIES)
+	@mkdir -p $(@D)
+	@$(LINK) $^ $(IO_LIBS) -o $@
 
 $(PROMTOOL):
 	@.setup/unpack $@ promtool prometheus

@@ -1,6 +1,7 @@
 #include "allocation/cases.h"
 
 void add_tests(TCase *tests) {
+    add_dxf_sweeps(tests);
     add_format_sweeps(tests);
     add_mesh_sweeps(tests);
     add_pattern_assembly_sweeps(tests);

@@ -4,6 +4,7 @@
 
 #include "support/suite.h"
 
+void add_dxf_sweeps(TCase *tests);
 void add_format_sweeps(TCase *tests);
 void add_mesh_sweeps(TCase *tests);
 void add_pattern_assembly_sweeps(TCase *tests);

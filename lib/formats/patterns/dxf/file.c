@@ -23,6 +23,8 @@ enum {
     DETECTED_SIZE = 8192,
 };
 
+static const char FIRST_UTF8_VERSION[] = "AC1021"; /* AutoCAD 2007 */
+
 typedef struct group {
     int code; /* -1 for a line that holds none */
     sv_span value;
@@ -44,6 +46,7 @@ typedef struct parser {
     group next;
     bool has_next;
     section section;
+    bool is_unicode;
     bool has_entities;
     bool is_in_polyline;
     sv_array *target; /* where entities go; NULL outside blocks and model space */
@@ -156,6 +159,8 @@ static sv_status read_section_start(parser *p) {
         group current = advance(p);
         if (current.code == CODE_VARIABLE) {
             variable = current.value;
+        } else if (current.code == CODE_TEXT && span_is_keyword(variable, "$acadver")) {
+            p->is_unicode |= sv_dxf_compare_names(current.value, span_of(FIRST_UTF8_VERSION)) >= 0;
         } else if (current.code == CODE_CODE_PAGE && span_is_keyword(variable, "$dwgcodepage")) {
             p->file->code_page = current.value;
         } else if (current.code == DXF_FLAGS && span_is_keyword(variable, "$insunits")) {
@@ -321,7 +326,10 @@ sv_status sv_dxf_open(const sv_drawing_request *request, dxf_file *file, sv_erro
         return status;
     }
     parser p = {.file = file, .scanner = sv_scanner_start(&file->source)};
+    p.is_unicode =
+        file->source.text.start != bytes.start; /* converted, or after a byte order mark */
     status = read_records(&p);
+    file->code_page.size = p.is_unicode ? 0 : file->code_page.size;
     if (status == SV_OK && sv_check_decimal_marks(&file->source, &p.marks) != SV_OK) {
         return dxf_fail_as(file, SV_INVALID_PATTERN);
     }

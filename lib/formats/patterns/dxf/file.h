@@ -59,7 +59,7 @@ typedef struct dxf_file {
     sv_array numbers;  /* of dxf_number */
     sv_array blocks;   /* of dxf_block, sorted by name */
     sv_array entities; /* of dxf_entity: those of model space */
-    sv_span code_page; /* $DWGCODEPAGE */
+    sv_span code_page; /* $DWGCODEPAGE; empty in a file that is in Unicode */
     double metres;     /* by the text "Units:", or else by $INSUNITS; 0 without either */
     size_t points_spent;
     const dxf_entity *missing_insert; /* the first one seen whose block is not in the file */

@@ -14,7 +14,7 @@ enum {
 
 /* Shares of a line's length. */
 static const double SAME_POINT = 2e-5;
-static const double ON_FOLD = 5e-4;
+static const double ON_FOLD = 1.5e-3;
 static const double SEW_LINE_LENGTH = 0.5; /* of the cut line's; a shorter one is for a pocket */
 static const double DENSE_LENGTH_ERROR = 0.05;
 

@@ -121,12 +121,21 @@ static sv_span code_page_number(sv_span name) {
     return is_known && number.size <= MAX_CODE_PAGE_DIGITS ? number : span_of("");
 }
 
-/* Files have been in UTF-8 since AutoCAD 2007, whatever code page they name. */
+static bool is_ascii(sv_span text) {
+    for (size_t i = 0; i < text.size; i++) {
+        if ((unsigned char)text.start[i] >= 0x80) {
+            return false;
+        }
+    }
+    return true;
+}
+
+/* Many programs state the default code page, 1252, and write UTF-8. sv_utf8_copy reads both. */
 sv_status sv_dxf_copy_name(const dxf_file *file, sv_span name, char **copy) {
     name = sv_utf8_cut(name, (size_t)MAX_NAME_SIZE * ESCAPE_SIZE);
     sv_span number = code_page_number(file->code_page);
     sv_status status;
-    if (number.size > 0 && sv_utf8_valid_prefix(name) < name.size) {
+    if (number.size > 0 && !span_is_keyword(number, "1252") && !is_ascii(name)) {
         char code_page[sizeof "CP" + MAX_CODE_PAGE_DIGITS];
         snprintf(code_page, sizeof code_page, "CP%.*s", (int)number.size, number.start);
         status = sv_utf8_from_code_page(name, code_page, copy, file->source.error);
