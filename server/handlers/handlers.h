@@ -59,10 +59,11 @@ bool handle_list_delete(call *call);
 bool handle_list_reverse(call *call);
 bool handle_gather(call *call);
 
-/* seams.c, sew.c */
+/* seams.c, find_seams.c, sew.c */
 bool handle_seam_get(call *call);
 bool handle_seam_put(call *call);
 bool handle_seam_delete(call *call);
+bool handle_find_seams(call *call);
 bool handle_sew(call *call);
 
 #endif

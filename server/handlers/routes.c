@@ -48,6 +48,8 @@ static const route ROUTES[] = {
     {"GET", SEAM, ACCESS_SESSION, BODY_IGNORED, PACE_SHORT, handle_seam_get},
     {"PUT", SEAM, ACCESS_SESSION, BODY_JSON, PACE_SHORT, handle_seam_put},
     {"DELETE", SEAM, ACCESS_SESSION, BODY_IGNORED, PACE_SHORT, handle_seam_delete},
+    {"POST", SESSION "/find_seams", ACCESS_SESSION, BODY_OPTIONAL_JSON, PACE_LONG,
+     handle_find_seams},
     {"POST", SESSION "/sew", ACCESS_SESSION, BODY_OPTIONAL_JSON, PACE_LONG, handle_sew},
 
     {"GET", "/healthz", ACCESS_PROBE, BODY_IGNORED, PACE_INSTANT, handle_health},

@@ -6,6 +6,7 @@ void add_tests(TCase *tests) {
     add_mesh_sweeps(tests);
     add_pattern_assembly_sweeps(tests);
     add_region_sweeps(tests);
+    add_piece_sweeps(tests);
     add_request_sweeps(tests);
     add_seam_sweeps(tests);
 }

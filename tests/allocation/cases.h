@@ -9,6 +9,7 @@ void add_format_sweeps(TCase *tests);
 void add_mesh_sweeps(TCase *tests);
 void add_pattern_assembly_sweeps(TCase *tests);
 void add_region_sweeps(TCase *tests);
+void add_piece_sweeps(TCase *tests);
 void add_request_sweeps(TCase *tests);
 void add_seam_sweeps(TCase *tests);
 

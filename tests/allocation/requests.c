@@ -30,6 +30,7 @@ static const step SESSION_STEPS[] = {
      "{\"a\":[\"a\"],\"b\":\"b\",\"flip\":\"auto\",\"notches\":[[0.5,0.25]]}"},
     {"POST", "/undo", ""},
     {"POST", "/redo", ""},
+    {"POST", "/find_seams", "{\"apply\":true}"},
     {"POST", "/sew", "{\"maps\":true}"},
     {"GET", "?expand=lists", ""},
     {"DELETE", "", ""},

@@ -573,6 +573,29 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/v1/sessions/{id}/find_seams": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                /** @description The session. */
+                id: components["parameters"]["SessionId"];
+            };
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * Find the seams of panels that touch
+         * @description Finds the stretches of unsewn boundary that run along each other, whatever their vertex counts. The session changes only with `apply`.
+         */
+        post: operations["findSeams"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/v1/sessions/{id}/sew": {
         parameters: {
             query?: never;
@@ -1444,6 +1467,25 @@ export interface components {
             pairs: components["schemas"]["ParticlePair"][];
             warnings: components["schemas"]["SeamWarning"][];
         };
+        FindSeamsRequest: {
+            /** @description How far apart two borders may be, in the world. Default: a quarter of the longer boundary edge at each place. */
+            max_gap?: number;
+            /**
+             * @description Adds the seams and their lists to the session, as one change.
+             * @default false
+             */
+            apply?: boolean;
+        };
+        /** @description With `apply`, `name` is the new seam's, and its lists have that name followed by a space and `a` or `b`. */
+        FoundSeam: {
+            name?: components["schemas"]["Name"];
+            a: components["schemas"]["SessionList"][];
+            b: components["schemas"]["SessionList"][];
+            flip: boolean;
+        };
+        FoundSeams: {
+            seams: components["schemas"]["FoundSeam"][];
+        };
         SewRequest: {
             /**
              * @description `weld` merges each stitch's ends; `bridge` adds a strip of triangles.
@@ -1845,6 +1887,9 @@ export type Particle = components['schemas']['Particle'];
 export type ParticlePair = components['schemas']['ParticlePair'];
 export type SeamWarning = components['schemas']['SeamWarning'];
 export type Seam = components['schemas']['Seam'];
+export type FindSeamsRequest = components['schemas']['FindSeamsRequest'];
+export type FoundSeam = components['schemas']['FoundSeam'];
+export type FoundSeams = components['schemas']['FoundSeams'];
 export type SewRequest = components['schemas']['SewRequest'];
 export type SewMaps = components['schemas']['SewMaps'];
 export type SewWarning = components['schemas']['SewWarning'];
@@ -3962,6 +4007,55 @@ export interface operations {
             403: components["responses"]["Forbidden"];
             404: components["responses"]["NotFound"];
             412: components["responses"]["RevisionMismatch"];
+            422: components["responses"]["Unprocessable"];
+            "5XX": components["responses"]["ServerError"];
+        };
+    };
+    findSeams: {
+        parameters: {
+            query?: {
+                /**
+                 * @description Consecutive changes with the same string are one undo step.
+                 * @example drag-17
+                 */
+                gesture?: components["parameters"]["Gesture"];
+            };
+            header?: {
+                /**
+                 * @description Act only if the session is at this revision, in quotes. With `*`, a PUT acts only if the item exists.
+                 * @example "2"
+                 */
+                "If-Match"?: components["parameters"]["IfMatch"];
+            };
+            path: {
+                /** @description The session. */
+                id: components["parameters"]["SessionId"];
+            };
+            cookie?: never;
+        };
+        requestBody?: {
+            content: {
+                "application/json": components["schemas"]["FindSeamsRequest"];
+            };
+        };
+        responses: {
+            /** @description The seams, which overlap neither each other nor the session's. */
+            200: {
+                headers: {
+                    ETag: components["headers"]["ETag"];
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["FoundSeams"];
+                };
+            };
+            400: components["responses"]["BadRequest"];
+            401: components["responses"]["Unauthorized"];
+            403: components["responses"]["Forbidden"];
+            404: components["responses"]["NotFound"];
+            409: components["responses"]["Conflict"];
+            412: components["responses"]["RevisionMismatch"];
+            413: components["responses"]["TooLarge"];
             422: components["responses"]["Unprocessable"];
             "5XX": components["responses"]["ServerError"];
         };

@@ -4,6 +4,8 @@ import type {
   CompactGatherResult,
   Cursor,
   EdgeList,
+  FindSeamsRequest,
+  FoundSeams,
   GatherRequest,
   GatherResult,
   ImportResult,
@@ -174,6 +176,13 @@ export class SessionHandle {
 
   async deleteSeam(name: string, options: ChangeOptions = {}): Promise<void> {
     await this.#api.DELETE(SEAM, this.#change(name, options));
+  }
+
+  /** Finds the unsewn borders that run along each other. Only `apply` changes the session. */
+  findSeams(body: FindSeamsRequest = {}, options: ChangeOptions = {}): Promise<FoundSeams> {
+    const { gesture, ifRevision, signal } = options;
+    const params = { path: { id: this.id }, query: { gesture }, header: ifMatch(ifRevision) };
+    return dataOf(this.#api.POST("/v1/sessions/{id}/find_seams", { params, body, signal }));
   }
 
   /** Makes the sewn mesh, which `Meshes.export` downloads. The session stays as it is. */

@@ -5,6 +5,7 @@
 #include <selvage/boundary.h>
 #include <selvage/carry.h>
 #include <selvage/edge_list.h>
+#include <selvage/find_seams.h>
 #include <selvage/job.h>
 #include <selvage/mesh.h>
 #include <selvage/outline.h>
