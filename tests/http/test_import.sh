@@ -1,6 +1,14 @@
 # shellcheck shell=bash
 # Importing patterns and many-piece meshes, units, and marks.
 
+# svg SHAPES: a drawing in centimetres.
+svg() {
+    echo "<svg xmlns='http://www.w3.org/2000/svg' width='90cm' height='90cm' viewBox='0 0 90 90'>$1</svg>"
+}
+
+# rectangle NAME WIDTH [X]
+rectangle() { echo "<rect id='$1' x='${3:-0}' width='$2' height='10'/>"; }
+
 # design WIDTH: a front and a back, stitched into a tube.
 design() {
     jq --null-input --argjson width "$1" '
@@ -25,6 +33,35 @@ import() { post "$SESSION/import?${2:-}" "$1" "${@:3}"; }
 empty_session() {
     start_daemon
     new_session '{}'
+}
+
+test_a_pattern_is_one_undo_step_with_its_unit() {
+    empty_session
+    import "$(svg "$(rectangle yoke 20)$(rectangle cuff 8 30)")"
+    expect 200 '[.format, .sizes, .size, .warnings]' '["svg", [], null, []]'
+    expect 200 '[.pieces[] | [.name, .panels]] | sort' '[["cuff", ["cuff"]], ["yoke", ["yoke"]]]'
+    expect 200 '.session | [.unit, .revision]' '["cm", 2]'
+    same "$(header ETag)" '"2"'
+    post "$SESSION/undo" ''
+    expect 200 '[.unit, .panels]' '[null, {}]'
+    post "$SESSION/redo" ''
+    expect 200 '[.unit, (.panels | keys)]' '["cm", ["cuff", "yoke"]]'
+    post /v1/sessions "$(field .)"
+    expect 201 .unit '"cm"'
+}
+
+test_pieces_are_converted_to_the_unit_of_the_session() {
+    start_daemon
+    post /v1/sessions '{"unit":"yard"}'
+    invalid /unit
+    new_session '{"unit":"mm"}'
+    import "$(svg "$(rectangle yoke 20)")"
+    expect 200 .session.unit '"mm"'
+    get "/v1/meshes/$(field '.pieces[0].mesh')"
+    expect 200 '[(.area | round), .triangle_count < 400, .format, .kept]' '[20000, true, "pattern", false]'
+    import "$(two_parts)" unit=cm
+    get "/v1/meshes/$(field '.pieces[1].mesh')"
+    expect 200 .bounds '{min: [10, 0, 0], max: [20, 10, 0]}'
 }
 
 test_a_mesh_is_split_and_taken_as_it_is() {
@@ -62,6 +99,34 @@ test_marks_outlive_a_restart_and_choose_the_corners() {
     expect 200 '.length | round' 20
 }
 
+test_a_second_import_gets_numbers_the_same_mesh_and_its_own_place() {
+    empty_session
+    import "$(svg "$(rectangle yoke 20)")"
+    import "$(svg "$(rectangle yoke 20)")"
+    expect 200 '.pieces[0].panels' '["yoke 2"]'
+    expect 200 '[.session.panels[].mesh] | unique | length' 1
+    expect 200 '.session.panels | .["yoke 2"].transform[12] - .yoke.transform[12]' 25
+}
+
+test_names_are_made_valid() {
+    empty_session
+    import "$(two_parts .. "$(printf 'é%.0s' {1..100})")"
+    expect 200 '[.pieces[].panels[]]' '["piece", "é" * 58]'
+    import "$(svg "$(rectangle ' a&#10;b&#133; ' 20)")"
+    expect 200 '.pieces[0].panels' '["a b"]'
+}
+
+test_replacing_keeps_transforms_and_carries_lists() {
+    empty_session
+    import "$(svg "$(rectangle yoke 20)")"
+    put "$SESSION/panels/yoke" '{"transform":{"position":[0,0,7]}}'
+    put "$SESSION/lists/hem" '{"side_at":{"point":[10,99,7]}}'
+    expect 200 .length 20
+    import "$(svg "$(rectangle yoke 24)")" replace=true
+    expect 200 '.session | [(.panels | keys), .panels.yoke.transform[14], .lists.hem.length]' \
+        '[["yoke"], 7, 24]'
+}
+
 test_a_design_brings_its_seams_once() {
     empty_session
     import "$(design 20)"
@@ -81,6 +146,36 @@ test_a_design_brings_its_seams_once() {
     expect 200 '.session.seams | length' 4
 }
 
+test_a_refused_import_stores_nothing() {
+    local query file before
+    empty_session
+    file=$(svg "$(rectangle yoke 20)")
+    get '/v1/meshes?limit=1000'
+    before=$(field '.meshes | length')
+    for query in format=pdf unit=yard spacing=0 spacing=x outline=fold replace=1 keep=no expand=all; do
+        import "$file" "$query"
+        invalid
+        contains "$(field .detail)" "${query%=*}"
+    done
+    import "<svg xmlns='http://www.w3.org/2000/svg'>$(rectangle yoke 20)</svg>"
+    invalid
+    contains "$(field .detail)" unit=
+    import "$(svg "$(rectangle yoke 20)<path id='bow' d='M30 0l20 20v-20l-20 30z'/>")" keep=true
+    refused 422 invalid_pattern
+    import "$file" spacing=0.00001
+    refused 413 too_large
+    import "$file" '' --header 'If-Match: "9"'
+    refused 412 revision_mismatch
+    import 'a letter'
+    refused 415 unknown_format
+    post /v1/sessions/none/import "$file"
+    refused 404 not_found
+    get "$SESSION"
+    expect 200 '[.revision, .unit]' '[1, null]'
+    get '/v1/meshes?limit=1000'
+    expect 200 '.meshes | length' "$before"
+}
+
 test_panels_are_counted_before_meshes_are_stored() {
     needs_own_daemon
     start_daemon
@@ -90,6 +185,28 @@ test_panels_are_counted_before_meshes_are_stored() {
     refused 413 too_large
     get /v1/meshes
     expect 200 '.meshes | length' 1
+}
+
+test_forms_and_gzip_give_the_same_mesh() {
+    local mesh
+    empty_session
+    svg "$(rectangle yoke 20)" >"$SCRATCH/yoke.svg"
+    gzip --keep "$SCRATCH/yoke.svg"
+    request POST "$SESSION/import" --form "file=@$SCRATCH/yoke.svg"
+    expect 200
+    mesh=$(field '.pieces[0].mesh')
+    import "@$SCRATCH/yoke.svg.gz" '' --header 'Content-Encoding: gzip'
+    expect 200 '.pieces[0].mesh' "\"$mesh\""
+}
+
+test_an_upload_of_a_pattern_names_this_route() {
+    local file
+    start_daemon
+    for file in "$(svg "$(rectangle yoke 20)")" "$(design 20)" $'0\nSECTION\n2\nENTITIES\n0\nENDSEC\n0\nEOF\n'; do
+        post /v1/meshes "$file"
+        refused 415 unknown_format
+        contains "$(field .detail)" '/v1/sessions/{id}/import'
+    done
 }
 
 test_a_token_imports_only_into_its_own_session_and_only_if_it_may_upload() {

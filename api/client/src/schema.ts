@@ -1200,7 +1200,7 @@ export interface components {
              */
             expires_at: string;
             /** @description The unit of all lengths in the session, or null if it has none yet. */
-            unit?: components["schemas"]["Unit"] | null;
+            unit: components["schemas"]["Unit"] | null;
             panels: {
                 [key: string]: components["schemas"]["Panel"];
             };
@@ -1221,7 +1221,7 @@ export interface components {
              */
             expires_at: string;
             /** @description The unit of all lengths in the session, or null if it has none yet. */
-            unit?: components["schemas"]["Unit"] | null;
+            unit: components["schemas"]["Unit"] | null;
             panels: {
                 [key: string]: components["schemas"]["Panel"];
             };
@@ -2938,6 +2938,7 @@ export interface operations {
                      *       "id": "5f0c1b7e9a2d4c6e8b3a7d1f0e9c2b4a",
                      *       "revision": 1,
                      *       "expires_at": "2030-01-31T12:00:00Z",
+                     *       "unit": null,
                      *       "panels": {
                      *         "main": {
                      *           "mesh": "70e7a59f0fc6d47e67f9d3d189b4707afa66cac1b8b9438237a57d1bce48db5a",
