@@ -83,10 +83,11 @@ static bool keep_edges(carrying *c, uint32_t loop) {
     }
     for (uint32_t i = 0; is_same && i < c->count; i++) {
         if (c->lists[i].loop == loop) {
-            uint32_t offset = c->lists[i].first_edge - old.first_edge;
+            uint32_t offset = shift + c->lists[i].first_edge - old.first_edge;
+            offset -= offset >= run.edge_count ? run.edge_count : 0;
             c->carried[i] = c->lists[i];
             c->carried[i].loop = to_loop;
-            c->carried[i].first_edge = run.first_edge + (shift + offset) % run.edge_count;
+            c->carried[i].first_edge = run.first_edge + offset;
         }
     }
     return is_same;

@@ -48,7 +48,7 @@ static sv_contour_vertex loop_vertex(const sv_marked_mesh *mesh, const uint8_t *
     uint32_t vertex = index < loop.edge_count ? edges[index].v1 : edges[index - 1].v2;
     sv_contour_vertex found = {.point = mesh->mesh->data.vertices[vertex], .marks = marks[vertex]};
     sv_panel panel = {mesh->mesh, sv_transform_identity()};
-    uint32_t edge = loop.first_edge + index % loop.edge_count;
+    uint32_t edge = loop.first_edge + (index < loop.edge_count ? index : 0);
     if (mesh->corner_count == 0 && sv_boundary_is_corner(&panel, edge, SV_DEFAULT_CORNER_ANGLE)) {
         found.marks |= SV_MARK_CORNER;
     }
