@@ -39,8 +39,9 @@ static sv_status read_pattern(const void *input, digest *answer, sv_error *error
     return status;
 }
 
-static const char *const FILES[] = {"../fuzz/patterns/garmentcode/pouch.json",
-                                    "../fuzz/patterns/dxf/graded.dxf"};
+static const char *const FILES[] = {
+    "../fuzz/patterns/garmentcode/pouch.json", "../fuzz/patterns/svg/editor.svg",
+    "../fuzz/patterns/svg/parts.svg", "../fuzz/patterns/dxf/graded.dxf"};
 
 START_TEST(assembling_a_pattern) {
     sv_span file = load_sample(FILES[_i]);
