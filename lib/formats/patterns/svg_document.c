@@ -354,7 +354,7 @@ static bool escape_lone_ampersands(char **text) {
         return true;
     }
     static const char REST[] = {'a', 'm', 'p', ';'};
-    char *escaped = malloc(strlen(*text) + count * sizeof REST + 1);
+    char *escaped = calloc(strlen(*text) + count * sizeof REST + 1, 1);
     if (escaped == NULL) {
         return false;
     }
@@ -366,7 +366,6 @@ static bool escape_lone_ampersands(char **text) {
             out += sizeof REST;
         }
     }
-    *out = '\0';
     free(*text);
     *text = escaped;
     return true;

@@ -118,11 +118,11 @@ static sv_status sort_lines(part_reader *reader, svg_scene *scene, sv_error *err
 
 static sv_polyline *largest(const sv_array *lines) {
     sv_polyline *found = NULL;
-    double found_area = 0;
+    double found_area = -1;
     for (size_t i = 0; i < lines->count; i++) {
         sv_polyline *line = (sv_polyline *)lines->items + i;
         double area = sv_polyline_area(line);
-        if (area > found_area) {
+        if (line->points.count >= 2 && area > found_area) {
             found = line;
             found_area = area;
         }
@@ -156,7 +156,8 @@ static bool trace_cut_line(const part_reader *reader, const sv_polyline *seam, s
     if (widest != NULL && !widest->is_closed) {
         open[count++] = widest;
     }
-    for (size_t i = 0; i < reader->allowances.count && count < ALLOWANCE_MAX_LINES; i++) {
+    for (size_t i = 0;
+         widest != NULL && i < reader->allowances.count && count < ALLOWANCE_MAX_LINES; i++) {
         const sv_polyline *line = (const sv_polyline *)reader->allowances.items + i;
         if (line != widest && !line->is_closed && line->points.count >= 2) {
             open[count++] = line;
@@ -259,7 +260,7 @@ static sv_status read_part(part_reader *reader, svg_scene *scene, sv_drawing *dr
         return status;
     }
     sv_polyline *seam = largest(&reader->seams);
-    if (seam == NULL) {
+    if (seam == NULL || sv_polyline_area(seam) == 0) {
         bool ok = part->line_count == 0 ||
                   sv_drawing_warn(drawing, "part_left_out",
                                   "the part \"%s\" has no seam line, and was left out", part->name);
