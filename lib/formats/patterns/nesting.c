@@ -2,6 +2,7 @@
  * it. A few points, evenly spaced along the line, tell whether it lies in a piece. */
 #include "formats/patterns/nesting.h"
 
+#include "formats/patterns/curves.h"
 #include "geometry/base/job.h"
 
 #include <math.h>
@@ -340,8 +341,7 @@ static bool add_to_owner(shape *line, sv_drawing *drawing) {
     sv_drawn_piece *piece = (sv_drawn_piece *)drawing->pieces.items + line->owner->piece;
     sv_array *points = &line->line->points;
     bool needs_last_edge = line->role == ROLE_INNER && line->is_closed && line->gap > 0;
-    if (needs_last_edge &&
-        !array_push(points, &(sv_drawn_point){.at = point_at(line, 0)}, sizeof(sv_drawn_point))) {
+    if (needs_last_edge && !sv_ring_add_point(points, point_at(line, 0))) {
         return false;
     }
     if (!array_push(line->role == ROLE_HOLE ? &piece->holes : &piece->lines, points,

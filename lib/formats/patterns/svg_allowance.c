@@ -96,11 +96,10 @@ static bool add_seam_between(sv_array *cut, const sv_array *seam, sv_ring_place 
     if (distance(from.at, to.at) <= tolerance) {
         return true;
     }
-    const sv_drawn_point *points = seam->items;
     double end = from.position + ahead(seam, from, to);
     bool ok = from.distance <= tolerance || sv_ring_add_point(cut, from.at);
     for (size_t i = (size_t)from.position + 1; ok && (double)i < end; i++) {
-        ok = array_push(cut, &points[i % seam->count], sizeof *points);
+        ok = sv_ring_add_point(cut, point_at(seam, i));
     }
     return ok && (to.distance <= tolerance || sv_ring_add_point(cut, to.at));
 }

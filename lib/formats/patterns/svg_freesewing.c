@@ -1,6 +1,7 @@
 /* FreeSewing drafts in millimetres, which the tolerances here rely on. */
 #include "formats/patterns/svg_freesewing.h"
 
+#include "formats/patterns/curves.h"
 #include "formats/patterns/svg_allowance.h"
 #include "formats/patterns/svg_joining.h"
 #include "formats/patterns/svg_style.h"
@@ -225,8 +226,7 @@ static bool add_inner_lines(sv_array *lines, const sv_polyline *seam, sv_drawn_p
         if (line == seam || line->points.count < 2) {
             continue;
         }
-        sv_drawn_point first = {.at = first_point(line)};
-        if ((line->is_closed && !array_push(&line->points, &first, sizeof first)) ||
+        if ((line->is_closed && !sv_ring_add_point(&line->points, first_point(line))) ||
             !array_push(&piece->lines, &line->points, sizeof line->points)) {
             return false;
         }
