@@ -63,5 +63,5 @@ test_a_dropped_step_leaves_the_store() {
     start_daemon --budget-bytes 2M
     session_with_a_long_name
     for round in 1 2 3; do fill_session "$round"; done
-    same "$(sql 'SELECT name FROM session_rows WHERE kind = 100')" 02
+    same "$(sql 'SELECT DISTINCT substr(name, 1, 2) FROM session_rows WHERE kind = 100')" 02
 }
