@@ -154,7 +154,7 @@ static sv_stretch fit_side(const finder *f, int side, const section *s, sv_stret
 /* Shrinks `room` so that it leaves out `taken`, on the side of `place`. */
 static sv_stretch leave_out(const sv_border *border, sv_stretch room, sv_stretch taken,
                             double place) {
-    double turn = border->closed ? border->edge_count : INFINITY;
+    double turn = border->closed ? (double)border->edge_count : INFINITY;
     double shift = border->closed ? floor((place - taken.from) / turn) * turn : 0;
     if (place < taken.from + shift) {
         room.to = fmin(room.to, taken.from + shift);
