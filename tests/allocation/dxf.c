@@ -35,9 +35,10 @@ START_TEST(dxf_files) {
     sv_span plain = load_dxf("tests/fuzz/patterns/dxf/curves.dxf");
     sweep_dxf(style, "L");
     sweep_dxf(plain, NULL);
-    /* An internal line that must grow to be closed. */
+    /* Internal lines that must grow to be closed. */
     sweep_dxf(span_of(DRAWING(PIECE("A", "M", BOX(1, 0, 0, 9, 9) RING(8, XY(1, 1) XY(2, 1))), "")),
               NULL);
+    sweep_dxf(span_of(MODEL(BOX(0, 0, 0, 9, 9) RING(0, XY(1, 1) XY(2, 1)))), NULL);
     free((char *)style.start);
     free((char *)plain.start);
 }

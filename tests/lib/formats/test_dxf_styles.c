@@ -22,10 +22,12 @@ static const struct {
     {SINGLE(OPEN(1, XY(0, 0) XY(100, 0) XY(100, 0)) LINE(1, 0, 100, 100, 100)
                 LINE(1, 100, 100, 100, 0) LINE(1, 0, 0, 0, 100) POINT(2, 0, 0)),
      NULL, "A: 10000" CORNERS ";"},
-    /* the turn point of an internal line that ends on a curve point is no corner */
+    /* the turn point of an internal line is no corner */
     {SINGLE(RING(1, XY(0, 0) XY(50, 0) XY(100, 0) XY(100, 100) XY(50, 100) XY(0, 100))
-                LINE(8, 50, 0, 50, 100) POINT(2, 50, 0) POINT(3, 50, 0) POINT(2, 50, 100)),
+                LINE(8, 50, 0, 50, 100) POINT(2, 50, 0) POINT(2, 50, 100) POINT(2, 50, 100)),
      NULL, "A: 10000 (0 0) (100 0) (100 100) (50 100) (0 100) line of 2;"},
+    /* a curve point is none, however sharp */
+    {SINGLE(SQUARE POINT(2, 0, 0) POINT(3, 100, 0)), NULL, "A: 10000 (0 0) (100 100) (0 100);"},
     /* the validation curve, only where it is denser */
     {SINGLE(SQUARE RING(84, XY(0, 0) XY(50, -2) XY(100, 0) XY(100, 100) XY(0, 100))), NULL,
      "A: 10100;"},

@@ -240,36 +240,40 @@ static sv_status copy_outline(piece_reader *r) {
     return SV_OK;
 }
 
-static bool has_point_at(const sv_array *paths, sv_vec2 at, double tolerance) {
+static size_t count_ends_at(const sv_array *paths, sv_vec2 at, double tolerance) {
+    size_t count = 0;
     for (size_t i = 0; i < paths->count; i++) {
-        if (vec2_distance(first_point(&dxf_paths(paths)[i]), at) <= tolerance) {
-            return true;
-        }
+        const dxf_path *path = &dxf_paths(paths)[i];
+        count += vec2_distance(first_point(path), at) <= tolerance ||
+                 vec2_distance(last_point(path), at) <= tolerance;
     }
-    return false;
+    return count;
 }
 
 /* Appends the sv_vec2s of the line's corners, or none if it has no turn point. An internal line
- * that ends on the outline has a turn point too, so a curve point in the same place overrules it.
- * For the same reason a few turn points may not be all, so an unmarked sharp turn is a corner. */
+ * that ends on the outline has a turn point of its own there, which makes no corner. A line may
+ * have no other turn points than those, so an unmarked sharp turn is a corner too. */
 static sv_status find_corners(dxf_file *file, const layers *of, sv_array *corners) {
     const sv_array *turns = &of->paths[DXF_TURN_POINTS];
     const sv_array *curves = &of->paths[DXF_CURVE_POINTS];
+    const sv_array *lines = &of->paths[DXF_INTERNAL_LINES];
     double tolerance = SAME_POINT * sv_dxf_ring_length(of->line);
     bool has_turn_point = false;
     sv_status status = sv_dxf_spend_passes(file, of->line, turns->count);
     for (size_t i = 0; i < of->line->count && status == SV_OK; i++) {
         sv_vec2 at = dxf_points(of->line)[i].at;
-        bool is_turn = has_point_at(turns, at, tolerance);
+        size_t turn_count = count_ends_at(turns, at, tolerance);
         bool is_sharp = sv_dxf_is_sharp(of->line, i);
-        has_turn_point |= is_turn;
-        if (is_turn || is_sharp) {
-            status = sv_dxf_spend_passes(file, curves, 1);
-            bool is_corner = (is_turn && is_sharp) || !has_point_at(curves, at, tolerance);
-            if (status == SV_OK && is_corner) {
-                status = sv_dxf_allocated(file, array_push(corners, &at, sizeof at));
-            }
+        if (turn_count == 0 && !is_sharp) {
+            continue;
         }
+        has_turn_point |= turn_count > 0;
+        bool is_curved = count_ends_at(curves, at, tolerance) > 0;
+        bool is_corner = is_sharp ? turn_count > 0 || !is_curved
+                                  : turn_count > count_ends_at(lines, at, tolerance) && !is_curved;
+        status = sv_dxf_allocated(file, !is_corner || array_push(corners, &at, sizeof at));
+        status = status == SV_OK ? sv_dxf_spend_passes(file, curves, 1) : status;
+        status = status == SV_OK ? sv_dxf_spend_passes(file, lines, 1) : status;
     }
     corners->count = has_turn_point ? corners->count : 0;
     return status;

@@ -199,7 +199,7 @@ sv_status sv_dxf_flatten_spline(dxf_file *file, const dxf_entity *entity, bool i
     double degree = sv_dxf_number(file, entity, DEGREE, 3);
     spline s = {.degree = (size_t)fmin(fmax(degree, 0), MAX_DEGREE + 1)};
     sv_status status = sv_dxf_allocated(file, collect(file, entity, &s));
-    if (status == SV_OK && is_well_formed(&s)) {
+    if (status == SV_OK && s.knots.items != NULL && is_well_formed(&s)) {
         status = flatten_controls(file, &s, points);
     } else if (status == SV_OK && s.fits.count > 0) {
         drop_repeated_fits(&s.fits, is_closed);
