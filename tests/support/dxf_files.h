@@ -21,6 +21,7 @@
 #define MODEL(entities) SECTION("ENTITIES", entities) GROUP(0, "EOF")
 #define DRAWING(blocks, entities) SECTION("BLOCKS", blocks) MODEL(entities)
 #define PIECE(name, size, entities)                                                                \
+/* NOLINTNEXTLINE(bugprone-macro-parentheses): the arguments are string literals to be joined */
     BLOCK(name "_" size, TEXT("Piece Name: " name) TEXT("Size: " size) entities)
 
 /* Reads a copy of exactly this size, with a limit of 100,000 points. `size` may be NULL. */
