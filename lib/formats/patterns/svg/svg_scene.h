@@ -3,7 +3,7 @@
 #define SELVAGE_PATTERNS_SVG_SCENE_H
 
 #include "formats/patterns/nesting.h"
-#include "formats/patterns/svg_document.h"
+#include "formats/patterns/svg/svg_document.h"
 
 /* The group of one FreeSewing part. Its `use` elements are symbols, and are not drawn. */
 typedef struct svg_part {

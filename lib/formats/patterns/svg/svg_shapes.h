@@ -3,7 +3,7 @@
 #define SELVAGE_PATTERNS_SVG_SHAPES_H
 
 #include "formats/patterns/nesting.h"
-#include "formats/patterns/svg_document.h"
+#include "formats/patterns/svg/svg_document.h"
 
 /* An element as it is drawn in one place. */
 typedef struct svg_instance {

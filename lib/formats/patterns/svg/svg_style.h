@@ -3,7 +3,7 @@
 #ifndef SELVAGE_PATTERNS_SVG_STYLE_H
 #define SELVAGE_PATTERNS_SVG_STYLE_H
 
-#include "formats/patterns/svg_document.h"
+#include "formats/patterns/svg/svg_document.h"
 #include "formats/text/ascii.h"
 
 /* A property from the element's `style`, or else its attribute. Empty when it has neither. */

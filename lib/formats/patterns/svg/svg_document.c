@@ -1,6 +1,6 @@
 /* Namespaces are not resolved: an element is SVG's if it has the root's prefix. This also reads the
  * many files that use xlink: or inkscape: without declaring it. */
-#include "formats/patterns/svg_document.h"
+#include "formats/patterns/svg/svg_document.h"
 
 #include "formats/text/ascii.h"
 #include "formats/text/encoding.h"

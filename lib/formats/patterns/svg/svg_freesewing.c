@@ -1,10 +1,10 @@
 /* FreeSewing drafts in millimetres, which the tolerances here rely on. */
-#include "formats/patterns/svg_freesewing.h"
+#include "formats/patterns/svg/svg_freesewing.h"
 
 #include "formats/patterns/curves.h"
-#include "formats/patterns/svg_allowance.h"
-#include "formats/patterns/svg_joining.h"
-#include "formats/patterns/svg_style.h"
+#include "formats/patterns/svg/svg_allowance.h"
+#include "formats/patterns/svg/svg_joining.h"
+#include "formats/patterns/svg/svg_style.h"
 #include "geometry/base/job.h"
 
 #include <math.h>

@@ -1,10 +1,10 @@
 /* Walks the tree as a renderer does. Each visit to an element counts against the limit on points,
  * by the size of its text, so `use` can multiply neither the memory nor the time beyond it. */
-#include "formats/patterns/svg_scene.h"
+#include "formats/patterns/svg/svg_scene.h"
 
-#include "formats/patterns/svg_shapes.h"
-#include "formats/patterns/svg_style.h"
-#include "formats/patterns/svg_values.h"
+#include "formats/patterns/svg/svg_shapes.h"
+#include "formats/patterns/svg/svg_style.h"
+#include "formats/patterns/svg/svg_values.h"
 #include "formats/text/encoding.h"
 #include "geometry/base/job.h"
 

@@ -1,4 +1,4 @@
-#include "formats/patterns/svg_values.h"
+#include "formats/patterns/svg/svg_values.h"
 
 #include <math.h>
 

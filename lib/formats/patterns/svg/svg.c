@@ -1,7 +1,7 @@
 /* The SVG reader. svg_document.c parses the XML, svg_scene.c turns it into polylines, and here
  * those become pieces: FreeSewing's parts if there are any, or else the outermost outlines. */
-#include "formats/patterns/svg_freesewing.h"
-#include "formats/patterns/svg_joining.h"
+#include "formats/patterns/svg/svg_freesewing.h"
+#include "formats/patterns/svg/svg_joining.h"
 #include "geometry/base/fail.h"
 
 #include <math.h>

@@ -1,7 +1,7 @@
-#include "formats/patterns/svg_shapes.h"
+#include "formats/patterns/svg/svg_shapes.h"
 
 #include "formats/patterns/curves.h"
-#include "formats/patterns/svg_values.h"
+#include "formats/patterns/svg/svg_values.h"
 #include "formats/text/encoding.h"
 #include "geometry/base/fail.h"
 

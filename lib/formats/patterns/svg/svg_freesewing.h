@@ -2,7 +2,7 @@
 #ifndef SELVAGE_PATTERNS_SVG_FREESEWING_H
 #define SELVAGE_PATTERNS_SVG_FREESEWING_H
 
-#include "formats/patterns/svg_scene.h"
+#include "formats/patterns/svg/svg_scene.h"
 
 /* Adds a piece for each part that has a seam line. The scene's lines are used up. */
 sv_status sv_svg_add_parts(const sv_drawing_request *request, const svg_document *document,

@@ -1,4 +1,4 @@
-#include "formats/patterns/svg_joining.h"
+#include "formats/patterns/svg/svg_joining.h"
 
 #include "formats/patterns/dxf/chains.h"
 #include "geometry/base/fail.h"

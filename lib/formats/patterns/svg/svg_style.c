@@ -1,4 +1,4 @@
-#include "formats/patterns/svg_style.h"
+#include "formats/patterns/svg/svg_style.h"
 
 typedef struct selector {
     char kind; /* '.' or '#' */

@@ -1,6 +1,6 @@
 /* Each allowance line stands in for the stretch of the seam line between the points that are
  * nearest to its two ends. */
-#include "formats/patterns/svg_allowance.h"
+#include "formats/patterns/svg/svg_allowance.h"
 
 #include "formats/patterns/curves.h"
 
