@@ -20,9 +20,10 @@
 #define SECTION(name, records) GROUP(0, "SECTION") GROUP(2, name) records GROUP(0, "ENDSEC")
 #define MODEL(entities) SECTION("ENTITIES", entities) GROUP(0, "EOF")
 #define DRAWING(blocks, entities) SECTION("BLOCKS", blocks) MODEL(entities)
+/* NOLINTBEGIN(bugprone-macro-parentheses): the arguments are string literals to be joined */
 #define PIECE(name, size, entities)                                                                \
-/* NOLINTNEXTLINE(bugprone-macro-parentheses): the arguments are string literals to be joined */
     BLOCK(name "_" size, TEXT("Piece Name: " name) TEXT("Size: " size) entities)
+/* NOLINTEND(bugprone-macro-parentheses) */
 
 /* Reads a copy of exactly this size, with a limit of 100,000 points. `size` may be NULL. */
 sv_status read_dxf(sv_span file, const char *size, sv_drawing *drawing, sv_error *error);
