@@ -12,4 +12,5 @@ if __name__ == "__main__":
         python = cache.python_with_peers()
     except MissingPeer as missing:
         sys.exit(f"The benchmark cannot run: {missing}.")
-    sys.exit(subprocess.run([python, "-I", PEERS / "triangle_meshing.py", *sys.argv[2:]]).returncode)
+    command = [python, "-I", PEERS / "triangle_meshing.py", *sys.argv[2:]]
+    sys.exit(subprocess.run(command).returncode)
