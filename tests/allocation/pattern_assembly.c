@@ -49,11 +49,15 @@ START_TEST(assembling_a_pattern) {
     free((char *)file.start);
 }
 
+/* The hole lies so close to the bend at (4, -0.2) that it crosses the first division's chord. */
+static const sv_vec2 OUTER[] = {{0, 0}, {4, -0.2}, {9, 0}, {9, 9}, {4, 9}, {0, 9}};
+
 static sv_status mesh_outline(const void *input, digest *answer, sv_error *error) {
     sv_outline *outline = NULL;
     sv_mesh_data data;
     sv_status status = sv_outline_create(3, &outline, error);
-    status = status == SV_OK ? sv_outline_add_ring(outline, input, NULL, 5, error) : status;
+    status = status == SV_OK ? sv_outline_add_ring(outline, OUTER, NULL, 6, error) : status;
+    status = status == SV_OK ? sv_outline_add_ring(outline, input, NULL, 3, error) : status;
     status = status == SV_OK ? sv_outline_mesh(outline, 999, NULL, &data, NULL, error) : status;
     if (status == SV_OK) {
         digest_add_mesh_data(answer, &data);
@@ -64,7 +68,7 @@ static sv_status mesh_outline(const void *input, digest *answer, sv_error *error
 }
 
 START_TEST(meshing_an_outline) {
-    static const sv_vec2 points[] = {{0, 0}, {4, -1}, {9, 0}, {9, 7}, {0, 7}};
+    static const sv_vec2 points[] = {{4, -0.195}, {5, 2}, {3, 2}};
     sweep(mesh_outline, points);
 }
 

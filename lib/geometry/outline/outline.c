@@ -73,7 +73,7 @@ static bool add_side(sv_outline *outline, const sv_vec2 *points, const bool *is_
     bool ok = array_push(&outline->stations, &station, sizeof station);
     uint32_t i = start;
     do {
-        i = (i + 1) % count;
+        i = i + 1 < count ? i + 1 : 0;
         station.distance += vec2_distance(station.at, points[i]);
         station.area += vec2_triangle_area(points[start], station.at, points[i]);
         station.at = points[i];

@@ -19,10 +19,12 @@ START_TEST(bezier_curves_enclose_their_exact_areas) {
     const sv_vec2 end = {10, 0};
     sv_array ring = {0};
     ck_assert(sv_ring_add_quadratic(&ring, (sv_vec2){0, 0}, (sv_vec2){2, -6}, end));
-    ASSERT_NEAR(area_of(ring, end), 20, 0.02);
-    ring = (sv_array){0};
-    ck_assert(sv_ring_add_cubic(&ring, (sv_vec2){0, 0}, (sv_vec2){0, 5}, (sv_vec2){10, 5}, end));
-    ASSERT_NEAR(area_of(ring, end), -30, 0.03);
+    double area = area_of(ring, end);
+    ASSERT_NEAR(area, 20, 0.02);
+    sv_array cubic = {0};
+    ck_assert(sv_ring_add_cubic(&cubic, (sv_vec2){0, 0}, (sv_vec2){0, 5}, (sv_vec2){10, 5}, end));
+    area = area_of(cubic, end);
+    ASSERT_NEAR(area, -30, 0.03);
 }
 
 static const struct {
@@ -42,7 +44,8 @@ static const struct {
 START_TEST(an_arc_follows_its_flags) {
     sv_array ring = {0};
     ck_assert(sv_ring_add_endpoint_arc(&ring, &ARCS[_i].arc));
-    ASSERT_NEAR(area_of(ring, ARCS[_i].arc.end), ARCS[_i].area, 0.001);
+    double area = area_of(ring, ARCS[_i].arc.end);
+    ASSERT_NEAR(area, ARCS[_i].area, 0.001);
 }
 
 START_TEST(a_curve_that_overflows_still_ends) {
