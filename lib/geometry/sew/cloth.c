@@ -306,7 +306,31 @@ static void write_triangle(const sv_cloth *cloth, const sv_cloth_triangle *trian
     }
 }
 
-bool sv_cloth_finish(sv_cloth *cloth, bool maps, sv_sewn *sewn) {
+/* Leaves the triangles for the caller to fill. */
+static bool write_unwelded(sv_cloth *cloth, const uint32_t *numbers, sv_unwelded *unwelded) {
+    uint32_t count = (uint32_t)cloth->vertices.count;
+    *unwelded = (sv_unwelded){
+        .points = array_of_zeros(count, sizeof *unwelded->points),
+        .panels = array_of_none(count),
+        .numbers = array_of_none(count),
+        .point_count = count,
+        .triangles = array_of_zeros(cloth->triangles.count, sizeof *unwelded->triangles),
+    };
+    if (!cloth_allocated(cloth, unwelded->points != NULL && unwelded->panels != NULL &&
+                                    unwelded->numbers != NULL && unwelded->triangles != NULL)) {
+        return false;
+    }
+    for (uint32_t v = 0; v < count; v++) {
+        const sv_cloth_vertex *vertex = &cloth_vertices(cloth)[v];
+        const double *matrix = cloth->garment->panels[vertex->panel].transform.matrix;
+        unwelded->points[v] = vec3_add(vertex->offset, matrix_column(matrix, 3));
+        unwelded->panels[v] = vertex->panel;
+        unwelded->numbers[v] = numbers[v];
+    }
+    return true;
+}
+
+bool sv_cloth_finish(sv_cloth *cloth, bool maps, sv_sewn *sewn, sv_unwelded *unwelded) {
     sv_mesh_data *data = &sewn->data;
     uint32_t part_count = cloth->garment->panel_count + cloth->garment->seam_count;
     uint32_t *numbers = array_of_none(cloth->vertices.count);
@@ -318,10 +342,15 @@ bool sv_cloth_finish(sv_cloth *cloth, bool maps, sv_sewn *sewn) {
               write_vertices(cloth, numbers, data) &&
               cloth_continues(cloth, job_advance(cloth->job, cloth->vertices.count)) &&
               write_parts(cloth, next_in_part, part_count, data) && write_uvs(cloth, data) &&
-              (!maps || take_maps(cloth, numbers, sewn));
+              (!maps || take_maps(cloth, numbers, sewn)) &&
+              (unwelded == NULL || write_unwelded(cloth, numbers, unwelded));
     for (size_t t = 0; ok && t < cloth->triangles.count; t++) {
         const sv_cloth_triangle *triangle = &cloth_triangles(cloth)[t];
-        write_triangle(cloth, triangle, numbers, next_in_part[triangle->part]++, sewn);
+        uint32_t index = next_in_part[triangle->part]++;
+        write_triangle(cloth, triangle, numbers, index, sewn);
+        if (unwelded != NULL) {
+            memcpy(unwelded->triangles[index].v, triangle->v, sizeof triangle->v);
+        }
         ok = cloth_tick(cloth, t);
     }
     free(numbers);

@@ -25,6 +25,15 @@ typedef struct sv_cloth_triangle {
     uint32_t source; /* its panel's triangle, or SV_NONE */
 } sv_cloth_triangle;
 
+/* The sewn mesh just before its vertices merge, which is where a drape starts. */
+typedef struct sv_unwelded {
+    sv_vec3 *points;   /* in the world */
+    uint32_t *panels;  /* of each point */
+    uint32_t *numbers; /* each point's vertex in the sewn mesh, numbered by their first points */
+    uint32_t point_count;
+    sv_triangle *triangles; /* in the sewn mesh's order */
+} sv_unwelded;
+
 typedef struct sv_cloth {
     const sv_garment *garment;
     const sv_seam_options *seam_options; /* may be NULL */
@@ -109,8 +118,9 @@ uint32_t sv_cloth_add_mean(sv_cloth *cloth, const uint32_t *vertices, int count)
 /* The world vector between two vertices, before merging. */
 sv_vec3 sv_cloth_vector(const sv_cloth *cloth, uint32_t from, uint32_t to);
 
-/* Merges the vertices and writes the result. Free it even after a failure. */
-bool sv_cloth_finish(sv_cloth *cloth, bool maps, sv_sewn *sewn);
+/* Merges the vertices and writes the result. Free it even after a failure. `unwelded` may be NULL.
+ */
+bool sv_cloth_finish(sv_cloth *cloth, bool maps, sv_sewn *sewn, sv_unwelded *unwelded);
 
 /* cloth_cut.c */
 
@@ -139,6 +149,14 @@ bool sv_cloth_halve_edges(sv_cloth *cloth, sv_array *edges);
 
 /* Splits each triangle that will have the same vertices as an earlier one. */
 bool sv_cloth_split_twins(sv_cloth *cloth);
+
+/* sew.c */
+
+/* As sv_sew_with_seam_options. `unwelded` is NULL or zeroed; free it even after a failure. */
+sv_status sv_sew_with_unwelded(const sv_garment *garment, const sv_sew_options *options,
+                               const sv_seam_options *seam_options, sv_job *job, sv_sewn *sewn,
+                               sv_unwelded *unwelded, sv_error *error);
+void sv_unwelded_free(sv_unwelded *unwelded);
 
 /* sew_weld.c and sew_bridge.c, for seams that are checked and do not overlap. */
 bool sv_cloth_weld(sv_cloth *cloth);

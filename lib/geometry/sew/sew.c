@@ -50,9 +50,9 @@ static bool begin_stage(sv_cloth *cloth, double end, uint64_t passes) {
                            job_begin_stage(cloth->job, SV_PHASE_SEWING, end, passes * triangles));
 }
 
-sv_status sv_sew_with_seam_options(const sv_garment *garment, const sv_sew_options *options,
-                                   const sv_seam_options *seam_options, sv_job *job, sv_sewn *sewn,
-                                   sv_error *error) {
+sv_status sv_sew_with_unwelded(const sv_garment *garment, const sv_sew_options *options,
+                               const sv_seam_options *seam_options, sv_job *job, sv_sewn *sewn,
+                               sv_unwelded *unwelded, sv_error *error) {
     *sewn = (sv_sewn){0};
     sv_sew_options chosen = options != NULL ? *options : sv_sew_default_options();
     if (chosen.method != SV_SEW_WELD && chosen.method != SV_SEW_BRIDGE) {
@@ -72,12 +72,25 @@ sv_status sv_sew_with_seam_options(const sv_garment *garment, const sv_sew_optio
               sv_cloth_assemble(&cloth) && begin_stage(&cloth, 0.5, 3) &&
               (chosen.method == SV_SEW_WELD ? sv_cloth_weld(&cloth) : sv_cloth_bridge(&cloth)) &&
               begin_stage(&cloth, 1, 3) && sv_cloth_split_twins(&cloth) &&
-              sv_cloth_finish(&cloth, chosen.maps, sewn);
+              sv_cloth_finish(&cloth, chosen.maps, sewn, unwelded);
     sv_cloth_free(&cloth);
     if (!ok) {
         sv_sewn_free(sewn);
     }
     return cloth.status;
+}
+
+void sv_unwelded_free(sv_unwelded *unwelded) {
+    free(unwelded->points);
+    free(unwelded->panels);
+    free(unwelded->numbers);
+    free(unwelded->triangles);
+}
+
+sv_status sv_sew_with_seam_options(const sv_garment *garment, const sv_sew_options *options,
+                                   const sv_seam_options *seam_options, sv_job *job, sv_sewn *sewn,
+                                   sv_error *error) {
+    return sv_sew_with_unwelded(garment, options, seam_options, job, sewn, NULL, error);
 }
 
 sv_status sv_sew_with_job(const sv_garment *garment, const sv_sew_options *options, sv_job *job,

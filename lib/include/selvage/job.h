@@ -20,6 +20,9 @@ typedef enum sv_phase {
     SV_PHASE_RAYCASTING,
     SV_PHASE_QUERYING, /* a single ray or pick */
     SV_PHASE_WRITING,
+    SV_PHASE_CLOSING, /* a drape's seams */
+    SV_PHASE_SETTLING,
+    SV_PHASE_MEASURING,
 } sv_phase;
 
 /* Runs on the caller's thread: at the start of each phase, and then after each fixed amount of

@@ -4,6 +4,7 @@
 
 #include <selvage/boundary.h>
 #include <selvage/carry.h>
+#include <selvage/drape.h>
 #include <selvage/edge_list.h>
 #include <selvage/find_seams.h>
 #include <selvage/job.h>

@@ -1,0 +1,31 @@
+/* Keeping the cloth out of the body, with friction. */
+#ifndef SELVAGE_DRAPE_BODY_CONTACT_H
+#define SELVAGE_DRAPE_BODY_CONTACT_H
+
+#include "geometry/drape/body.h"
+#include "geometry/drape/sheet.h"
+
+/* Metres between the cloth's vertices and the skin, which keeps its edges clear too. */
+#define BODY_GAP 0.004
+
+/* What a particle last learnt of the body. */
+typedef struct sv_probe {
+    sv_vec3 origin;       /* where it was then */
+    sv_vec3 normal;       /* away from the body; zero when that was far */
+    double distance;      /* negative inside */
+    double squared_range; /* how far it may move before it asks again */
+    bool passes_arms;
+} sv_probe;
+
+/* One for each particle, at its present position. Keeps `passes_arms`. */
+void sv_probes_start(sv_probe *probes, const sv_sheet *sheet, const sv_body *body);
+
+/* Sets `passes_arms` on the points of skirts and trousers. They are often placed across the hands,
+ * and would hang from them. False when memory runs out. */
+bool sv_probes_exempt_skirts(sv_probe *probes, const sv_cut_panels *cut, const sv_body *body,
+                             sv_vec3 up);
+
+/* Ends one step. */
+void sv_body_contact_resolve(sv_probe *probes, sv_sheet *sheet, const sv_body *body);
+
+#endif

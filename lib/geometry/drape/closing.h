@@ -1,0 +1,34 @@
+/* Drawing the ends of each stitch together, round the body and not through it. */
+#ifndef SELVAGE_DRAPE_CLOSING_H
+#define SELVAGE_DRAPE_CLOSING_H
+
+#include "geometry/drape/body_contact.h"
+
+/* The points that will be one vertex. */
+typedef struct sv_knot {
+    uint32_t first, count; /* in `ends` */
+    double radius;         /* as placed */
+    sv_vec3 detour;        /* the way round the body; may be zero */
+    bool rolls_tube;       /* it joins two sides of one panel across its cloth, as in a sleeve */
+    bool takes_detour;
+} sv_knot;
+
+typedef struct sv_closing {
+    sv_knot *knots;
+    uint32_t knot_count;
+    uint32_t *ends;
+    double widest; /* radius */
+} sv_closing;
+
+/* For the sheet of unjoined panels, as placed. False when memory runs out. */
+bool sv_closing_prepare(sv_closing *closing, const sv_cut_panels *cut, const sv_sheet *sheet,
+                        const sv_body *body, sv_pool *pool);
+
+/* Decides which stitches have the body in their way, and gives the widest knot's radius. */
+double sv_closing_steer(sv_closing *closing, const sv_sheet *sheet, const sv_probe *probes,
+                        const sv_body *body);
+
+/* Pulls for one step. The stitches are due to be shut when `progress` reaches 1. */
+void sv_closing_pull(const sv_closing *closing, sv_sheet *sheet, double progress);
+
+#endif

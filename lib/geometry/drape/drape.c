@@ -1,0 +1,207 @@
+/* From a garment and its options to a simulation, and back to a mesh. */
+#include "geometry/drape/report.h"
+#include "geometry/mesh_internal.h"
+#include "geometry/sew/cloth.h"
+
+/* The diagonal of the cloth as placed, in metres. */
+static const double SMALLEST_CLOTH = 0.02;
+static const double LARGEST_CLOTH = 50;
+
+/* The body's diagonal over the cloth's. Most wrong units are off by 10 or more. */
+static const double SMALLEST_BODY = 0.12;
+static const double LARGEST_BODY = 12;
+
+/* Metres. A body that is further from the cloth can never touch it. */
+static const double FURTHEST_BODY = 1e4;
+
+static const double TEST_LOAD = 100; /* N/m, under which a fabric's stretch is given */
+static const double LEAST_STRETCH = 1e-4;
+
+typedef struct draping {
+    const sv_garment *garment;
+    sv_error *error;
+    sv_drape *drape;
+    sv_unwelded unwelded;
+    sv_simulation simulation;
+    double cloth_size; /* in metres */
+} draping;
+
+static sv_material material_of(sv_fabric fabric) {
+    double density = fabric.weight / 1000;
+    double bending_length = fabric.bending_length / 100;
+    return (sv_material){
+        .density = density,
+        .modulus = TEST_LOAD / larger(fabric.stretch / 100, LEAST_STRETCH),
+        /* Peirce's definition of the bending length. */
+        .rigidity = density * STANDARD_GRAVITY * bending_length * bending_length * bending_length,
+        .friction = fabric.friction,
+    };
+}
+
+static sv_status weld_garment(draping *work) {
+    const sv_drape_options *options = work->simulation.options;
+    sv_sew_options sewing = sv_sew_default_options();
+    sewing.maps = true;
+    sewing.max_triangles = options->max_triangles;
+    sv_status status = sv_sew_with_unwelded(work->garment, &sewing, options->seam_options, NULL,
+                                            &work->drape->sewn, &work->unwelded, work->error);
+    if (status == SV_OK && work->drape->sewn.data.triangle_count == 0) {
+        return SV_FAIL(work->error, SV_INVALID_ARGUMENT, "there is no cloth to drape; add a panel");
+    }
+    return status;
+}
+
+static sv_status choose_frame(draping *work) {
+    const sv_drape_options *options = work->simulation.options;
+    sv_unwelded *unwelded = &work->unwelded;
+    sv_box box = box_around(unwelded->points[unwelded->triangles[0].v[0]]);
+    for (uint32_t i = 0; i < 3 * work->drape->sewn.data.triangle_count; i++) {
+        box_include(&box, unwelded->points[unwelded->triangles[i / 3].v[i % 3]]);
+    }
+    sv_frame frame = {vec3_lerp(box.min, box.max, 0.5), sv_unit_metres(options->unit), options->up};
+    work->simulation.frame = frame;
+    work->cloth_size = vec3_distance(box.min, box.max) * frame.metres;
+    if (!(work->cloth_size >= SMALLEST_CLOTH && work->cloth_size <= LARGEST_CLOTH)) {
+        return SV_FAIL(
+            work->error, SV_INVALID_ARGUMENT,
+            "with the unit %s, the panels span %.3g m, but a drape takes from %g to %g m; "
+            "check the unit, and the panels' transforms",
+            sv_unit_name(options->unit), work->cloth_size, SMALLEST_CLOTH, LARGEST_CLOTH);
+    }
+    for (uint32_t point = 0; point < unwelded->point_count; point++) {
+        /* Only a vertex of no triangle can lie outside the box. */
+        sv_vec3 at = unwelded->points[point];
+        at = (sv_vec3){clamped(at.x, box.min.x, box.max.x), clamped(at.y, box.min.y, box.max.y),
+                       clamped(at.z, box.min.z, box.max.z)};
+        unwelded->points[point] = frame_from_world(&frame, at);
+    }
+    return SV_OK;
+}
+
+static bool describe_panels(draping *work) {
+    sv_simulation *simulation = &work->simulation;
+    uint32_t panel_count = work->garment->panel_count;
+    sv_material *materials = pool_take(&simulation->pool, panel_count, sizeof *materials);
+    for (uint32_t p = 0; materials != NULL && p < panel_count; p++) {
+        materials[p] = material_of(sv_drape_options_fabric_of(simulation->options, p));
+    }
+    sv_mesh_data *data = &work->drape->sewn.data;
+    simulation->world_vertices = data->vertices;
+    simulation->cut = (sv_cut_panels){
+        .points = work->unwelded.points,
+        .panels = work->unwelded.panels,
+        .numbers = work->unwelded.numbers,
+        .point_count = work->unwelded.point_count,
+        .triangles = work->unwelded.triangles,
+        .triangle_count = data->triangle_count,
+        .materials = materials,
+        .panel_count = panel_count,
+        .welded_count = data->vertex_count,
+    };
+    return materials != NULL;
+}
+
+static sv_box world_box_of(const sv_panel *panel) {
+    const sv_box *own = &panel->mesh->analysis.bounds;
+    sv_box box = box_around(sv_transform_point(&panel->transform, own->min));
+    for (int corner = 1; corner < 8; corner++) {
+        sv_vec3 at = {corner & 1 ? own->max.x : own->min.x, corner & 2 ? own->max.y : own->min.y,
+                      corner & 4 ? own->max.z : own->min.z};
+        box_include(&box, sv_transform_point(&panel->transform, at));
+    }
+    return box;
+}
+
+/* A body in another unit is left out, since the garment would only fall or burst. */
+static bool prepare_body(draping *work) {
+    sv_simulation *simulation = &work->simulation;
+    const sv_drape_options *options = simulation->options;
+    if (options->body.mesh == NULL) {
+        return true;
+    }
+    sv_box box = world_box_of(&options->body);
+    double size = vec3_distance(box.min, box.max) * simulation->frame.metres;
+    double distance = vec3_length(frame_from_world(&simulation->frame, box.min));
+    if (size >= SMALLEST_BODY * work->cloth_size && size <= LARGEST_BODY * work->cloth_size &&
+        distance <= FURTHEST_BODY) {
+        return sv_body_prepare(&simulation->body, &options->body, &simulation->frame,
+                               &simulation->pool);
+    }
+    sv_drape_warn(work->drape, "body_size",
+                  "with the unit %s, the body spans %.3g m and lies %.3g m from the panels, which "
+                  "span %.3g m, so it was left out; scale it to that unit in its transform",
+                  sv_unit_name(options->unit), size, distance, work->cloth_size);
+    return true;
+}
+
+static void hold_list(const draping *work, const sv_pinned_list *pin, uint8_t *holds) {
+    const uint32_t *numbers = work->drape->sewn.vertex_map;
+    for (uint32_t p = 0; p < pin->list.panel; p++) {
+        numbers += work->garment->panels[p].mesh->data.vertex_count;
+    }
+    uint8_t hold = pin->hold == SV_PIN_PLACE ? HOLD_PLACE : HOLD_HEIGHT;
+    for (uint32_t i = 0; i < pin->list.run.count; i++) {
+        sv_listed_edge edge =
+            sv_edge_list_edge(work->garment->panels[pin->list.panel].mesh, &pin->list.run, i);
+        holds[numbers[edge.v1]] = (uint8_t)higher_of(holds[numbers[edge.v1]], hold);
+        holds[numbers[edge.v2]] = (uint8_t)higher_of(holds[numbers[edge.v2]], hold);
+    }
+}
+
+static bool mark_pins(draping *work) {
+    sv_simulation *simulation = &work->simulation;
+    const sv_array *pins = &simulation->options->pins;
+    if (pins->count == 0) {
+        return true;
+    }
+    uint8_t *holds = pool_take(&simulation->pool, simulation->cut.welded_count, sizeof *holds);
+    for (size_t i = 0; holds != NULL && i < pins->count; i++) {
+        hold_list(work, (const sv_pinned_list *)pins->items + i, holds);
+    }
+    simulation->holds = holds;
+    return holds != NULL;
+}
+
+static sv_status run(draping *work) {
+    sv_simulation *simulation = &work->simulation;
+    sv_status status = sv_drape_options_check(simulation->options, work->garment, work->error);
+    status = status == SV_OK ? weld_garment(work) : status;
+    status = status == SV_OK ? choose_frame(work) : status;
+    if (status != SV_OK) {
+        return status;
+    }
+    job_start(simulation->job);
+    bool has_run = job_begin_stage(simulation->job, SV_PHASE_SEWING, 0.01, 0) &&
+                   describe_panels(work) && prepare_body(work) && mark_pins(work) &&
+                   sv_simulation_run(simulation) &&
+                   sv_drape_measure(work->drape, simulation, work->garment);
+    return has_run ? SV_OK : job_fail(simulation->job, work->error);
+}
+
+sv_status sv_drape_garment(const sv_garment *garment, const sv_drape_options *options, sv_job *job,
+                           sv_drape **drape, sv_error *error) {
+    *drape = calloc(1, sizeof **drape);
+    if (*drape == NULL) {
+        return sv_fail_out_of_memory(error);
+    }
+    draping work = {.garment = garment,
+                    .error = error,
+                    .drape = *drape,
+                    .simulation = {.options = options, .job = job}};
+    sv_status status = run(&work);
+    sv_simulation_free(&work.simulation);
+    sv_unwelded_free(&work.unwelded);
+    if (status != SV_OK) {
+        sv_drape_destroy(*drape);
+        *drape = NULL;
+    }
+    return status;
+}
+
+void sv_drape_destroy(sv_drape *drape) {
+    if (drape != NULL) {
+        sv_sewn_free(&drape->sewn);
+        pool_free(&drape->pool);
+        free(drape);
+    }
+}

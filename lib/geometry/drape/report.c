@@ -1,0 +1,285 @@
+/* Measuring a drape, and saying what is wrong with it. */
+#include "geometry/drape/report.h"
+
+#include "geometry/base/sets.h"
+
+/* A panel is too tight when this share of its cloth is stretched by more than the limit. */
+static const double TIGHT_SHARE = 0.05;
+static const double TIGHT_STRAIN = 0.15;
+static const double WEARABLE_LOAD =
+    0.3; /* as a share of the load that defines a fabric's stretch */
+
+static const double SLIPPED_DISTANCE = 0.25; /* metres, by which the top of a panel came down */
+static const double TOUCHING_DISTANCE = 0.02;
+
+typedef struct panel_figures {
+    double area;
+    double tight_area;
+    double tight_strain;
+    bool has_vertex_inside;
+    bool is_off;
+} panel_figures;
+
+/* One connected piece of the garment. */
+typedef struct piece_figures {
+    double top_as_placed, top;
+    bool is_started;
+    bool is_held;
+} piece_figures;
+
+sv_drape_warning *sv_drape_warn(sv_drape *drape, const char *code, const char *format, ...) {
+    sv_drape_warning *warning = &drape->warnings[drape->warning_count++];
+    warning->code = code;
+    va_list arguments;
+    va_start(arguments, format);
+    vsnprintf(warning->detail, sizeof warning->detail, format, arguments);
+    va_end(arguments);
+    return warning;
+}
+
+static int compare_strains(const void *a, const void *b) {
+    return compare_numbers(*(const double *)a, *(const double *)b);
+}
+
+static void measure_strains(sv_drape *drape, const sv_cut_panels *cut, panel_figures *panels) {
+    const sv_mesh_data *data = &drape->sewn.data;
+    for (uint32_t t = 0; t < data->triangle_count; t++) {
+        sv_corners corners = corners_of(data->vertices, data->triangles[t]);
+        sv_vec3 lengths = drape->sewn.rest_lengths[t];
+        const double rests[3] = {lengths.x, lengths.y, lengths.z};
+        double stretch = 0;
+        for (int i = 0; i < 3; i++) {
+            double length = vec3_distance(corners.at[i], corners.at[(i + 1) % 3]);
+            double strain = rests[i] > 0 ? length / rests[i] - 1 : 0;
+            drape->sorted_edge_strains[drape->edge_count++] = fabs(strain);
+            drape->strains[t] = larger(drape->strains[t], fabs(strain));
+            stretch = larger(stretch, strain);
+        }
+        sv_corners rest = corners_of(cut->points, cut->triangles[t]);
+        panel_figures *panel = &panels[cut->panels[cut->triangles[t].v[0]]];
+        double area = length_of(area_vector(&rest));
+        panel->area += area;
+        panel->tight_area += stretch > panel->tight_strain ? area : 0;
+    }
+    qsort(drape->sorted_edge_strains, drape->edge_count, sizeof(double), compare_strains);
+}
+
+static bool measure_clearances(sv_drape *drape, const sv_simulation *simulation) {
+    const sv_sheet *sheet = &simulation->sheet;
+    for (uint32_t v = 0; v < sheet->count; v++) {
+        sv_nearest nearest =
+            sv_body_find_nearest(&simulation->body, sheet->position[v], INFINITY, true);
+        bool is_inside = sv_body_holds(&simulation->body, sheet->position[v]);
+        double distance = sqrt(nearest.squared_distance) / simulation->frame.metres;
+        drape->clearances[v] = is_inside ? -distance : distance;
+        drape->inside_body += is_inside && sheet->traits[v].weight > 0;
+        if (!job_tick(simulation->job, v)) {
+            return false;
+        }
+    }
+    return true;
+}
+
+static void find_pieces(const sv_sheet *sheet, uint32_t *parents) {
+    for (uint32_t v = 0; v < sheet->count; v++) {
+        parents[v] = v;
+    }
+    for (uint32_t t = 0; t < sheet->triangle_count; t++) {
+        sets_join(parents, sheet->triangles[t].v[0], sheet->triangles[t].v[1]);
+        sets_join(parents, sheet->triangles[t].v[0], sheet->triangles[t].v[2]);
+    }
+    sets_flatten(parents, sheet->count);
+}
+
+/* A piece is off when nothing holds it, or when it has slid far down the body. */
+static void mark_panels_off(const sv_drape *drape, const sv_simulation *simulation,
+                            const uint32_t *parents, piece_figures *pieces, panel_figures *panels) {
+    const sv_cut_panels *cut = &simulation->cut;
+    for (uint32_t point = 0; point < cut->point_count; point++) {
+        uint32_t v = cut->numbers[point];
+        piece_figures *piece = &pieces[parents[v]];
+        double placed =
+            smaller(vec3_dot(cut->points[point], simulation->frame.up), simulation->body.top);
+        double height = vec3_dot(simulation->sheet.position[v], simulation->frame.up);
+        piece->top_as_placed = piece->is_started ? larger(piece->top_as_placed, placed) : placed;
+        piece->top = piece->is_started ? larger(piece->top, height) : height;
+        piece->is_started = true;
+        piece->is_held |= simulation->holds != NULL && simulation->holds[v] != HOLD_NOTHING;
+        piece->is_held |= drape->clearances != NULL &&
+                          drape->clearances[v] * simulation->frame.metres < TOUCHING_DISTANCE;
+    }
+    for (uint32_t t = 0; t < cut->triangle_count; t++) {
+        uint32_t point = cut->triangles[t].v[0];
+        const piece_figures *piece = &pieces[parents[cut->numbers[point]]];
+        bool has_slipped =
+            drape->clearances != NULL && piece->top < piece->top_as_placed - SLIPPED_DISTANCE;
+        panels[cut->panels[point]].is_off |= !piece->is_held || has_slipped;
+    }
+}
+
+static bool is_tight(const panel_figures *panel) {
+    return panel->tight_area > TIGHT_SHARE * panel->area || panel->has_vertex_inside;
+}
+
+static bool is_off(const panel_figures *panel) {
+    return panel->is_off;
+}
+
+/* The first few names, quoted, and how many more there are. */
+static void list_names(const sv_garment *garment, const uint32_t *panels, uint32_t count,
+                       char *text, size_t size) {
+    enum {
+        ROOM_FOR_ENDING = 32
+    };
+    size_t length = 0;
+    for (uint32_t i = 0; i < count; i++) {
+        const char *name = garment->panel_names != NULL ? garment->panel_names[panels[i]] : "panel";
+        if (length + strlen(name) + ROOM_FOR_ENDING >= size) {
+            snprintf(text + length, size - length, i > 0 ? " and %u more" : "%u panels",
+                     (unsigned)(count - i));
+            return;
+        }
+        length +=
+            (size_t)snprintf(text + length, size - length, "%s\"%s\"", i > 0 ? ", " : "", name);
+    }
+}
+
+typedef struct panel_warning {
+    const char *code;
+    bool (*applies)(const panel_figures *panel);
+    const char *before, *after; /* the panels' names */
+} panel_warning;
+
+static const panel_warning PANEL_WARNINGS[] = {
+    {"too_tight", is_tight, "the cloth is overstretched or pressed into the body in",
+     "choose a larger size or a fabric with more stretch, and check that no seam closes through a "
+     "limb"},
+    {"fell_off", is_off, "the garment did not stay up at",
+     "place the panels round the body, sew the seams that hold them, or pin an edge"},
+};
+
+static bool warn_of_panels(sv_drape *drape, const sv_garment *garment, const panel_figures *figures,
+                           const panel_warning *kind) {
+    uint32_t *panels = pool_take(&drape->pool, garment->panel_count, sizeof *panels);
+    uint32_t count = 0;
+    for (uint32_t p = 0; panels != NULL && p < garment->panel_count; p++) {
+        if (kind->applies(&figures[p])) {
+            panels[count++] = p;
+        }
+    }
+    if (count > 0) {
+        char names[400];
+        list_names(garment, panels, count, names, sizeof names);
+        sv_drape_warning *warning =
+            sv_drape_warn(drape, kind->code, "%s %s; %s", kind->before, names, kind->after);
+        warning->panels = panels;
+        warning->panel_count = count;
+    }
+    return panels != NULL;
+}
+
+static void warn_of_state(sv_drape *drape, const sv_simulation *simulation) {
+    if (drape->self_crossings > 0) {
+        sv_drape_warn(drape, "tangled",
+                      "the cloth passes through itself at %u edges; check for a twisted seam, and "
+                      "for panels that overlap or face inwards as placed",
+                      (unsigned)drape->self_crossings);
+    }
+    if (!drape->is_settled && !simulation->fell) {
+        sv_drape_warn(
+            drape, "not_settled",
+            "the cloth was still moving at the end; it may be sliding off, or be squeezed");
+    }
+}
+
+static bool judge_panels(sv_drape *drape, sv_simulation *simulation, const sv_garment *garment,
+                         panel_figures *panels) {
+    const sv_cut_panels *cut = &simulation->cut;
+    uint32_t *parents = pool_take(&simulation->pool, cut->welded_count, sizeof *parents);
+    piece_figures *pieces = pool_take(&simulation->pool, cut->welded_count, sizeof *pieces);
+    if (simulation->pool.has_failed) {
+        return false;
+    }
+    if (drape->clearances != NULL || simulation->holds != NULL) {
+        find_pieces(&simulation->sheet, parents);
+        mark_panels_off(drape, simulation, parents, pieces, panels);
+    }
+    for (uint32_t t = 0; drape->clearances != NULL && t < 3 * cut->triangle_count; t++) {
+        uint32_t point = cut->triangles[t / 3].v[t % 3];
+        panels[cut->panels[point]].has_vertex_inside |= drape->clearances[cut->numbers[point]] < 0;
+    }
+    return warn_of_panels(drape, garment, panels, &PANEL_WARNINGS[0]) &&
+           warn_of_panels(drape, garment, panels, &PANEL_WARNINGS[1]);
+}
+
+bool sv_drape_measure(sv_drape *drape, sv_simulation *simulation, const sv_garment *garment) {
+    const sv_cut_panels *cut = &simulation->cut;
+    bool has_body = body_is_present(&simulation->body);
+    drape->strains = pool_take(&drape->pool, cut->triangle_count, sizeof(double));
+    drape->sorted_edge_strains = pool_take(&drape->pool, cut->triangle_count, 3 * sizeof(double));
+    drape->clearances =
+        has_body ? pool_take(&drape->pool, cut->welded_count, sizeof(double)) : NULL;
+    panel_figures *panels = pool_take(&drape->pool, cut->panel_count, sizeof *panels);
+    if (drape->pool.has_failed ||
+        !job_begin_stage(simulation->job, SV_PHASE_MEASURING, 1, cut->welded_count)) {
+        return false;
+    }
+    for (uint32_t p = 0; p < cut->panel_count; p++) {
+        double stretch = sv_drape_options_fabric_of(simulation->options, p).stretch / 100;
+        panels[p].tight_strain = TIGHT_STRAIN + WEARABLE_LOAD * stretch;
+    }
+    measure_strains(drape, cut, panels);
+    drape->is_settled = simulation->is_settled;
+    bool is_measured = (!has_body || measure_clearances(drape, simulation)) &&
+                       sv_self_contact_count_crossings(&simulation->self_contact, simulation->job,
+                                                       &drape->self_crossings) &&
+                       judge_panels(drape, simulation, garment, panels);
+    warn_of_state(drape, simulation);
+    return is_measured;
+}
+
+sv_sewn *sv_drape_sewn(sv_drape *drape) {
+    return &drape->sewn;
+}
+
+const double *sv_drape_strains(const sv_drape *drape) {
+    return drape->strains;
+}
+
+const double *sv_drape_clearances(const sv_drape *drape) {
+    return drape->clearances;
+}
+
+double sv_drape_strain_at(const sv_drape *drape, double quantile) {
+    double place = (double)drape->edge_count * quantile;
+    return drape->sorted_edge_strains[(size_t)clamped(place, 0, (double)drape->edge_count - 1)];
+}
+
+bool sv_drape_is_settled(const sv_drape *drape) {
+    return drape->is_settled;
+}
+
+uint32_t sv_drape_count_inside_body(const sv_drape *drape) {
+    return drape->inside_body;
+}
+
+uint32_t sv_drape_count_self_crossings(const sv_drape *drape) {
+    return drape->self_crossings;
+}
+
+uint32_t sv_drape_warning_count(const sv_drape *drape) {
+    return drape->warning_count;
+}
+
+const char *sv_drape_warning_code(const sv_drape *drape, uint32_t index) {
+    return drape->warnings[index].code;
+}
+
+const char *sv_drape_warning_detail(const sv_drape *drape, uint32_t index) {
+    return drape->warnings[index].detail;
+}
+
+const uint32_t *sv_drape_warning_panels(const sv_drape *drape, uint32_t index, uint32_t *count) {
+    *count = drape->warnings[index].panel_count;
+    return drape->warnings[index].panels;
+}
