@@ -52,6 +52,11 @@ bool handle_panel_get(call *call);
 bool handle_panel_put(call *call);
 bool handle_panel_delete(call *call);
 
+/* body.c */
+bool handle_body_get(call *call);
+bool handle_body_put(call *call);
+bool handle_body_delete(call *call);
+
 /* lists.c, gather.c */
 bool handle_list_get(call *call);
 bool handle_list_put(call *call);

@@ -109,6 +109,11 @@ static const item_kind_info ITEM_KINDS[] = {
                    .pack_arrays = seam_pack_arrays,
                    .refers_to = seam_refers_to},
     [ITEM_UNIT] = {.noun = "unit", .plural = "units", .limit = 1, .equals = unit_equals},
+    [ITEM_BODY] = {.noun = "body",
+                   .plural = "bodies",
+                   .limit = 1,
+                   .equals = panel_equals,
+                   .held_mesh = panel_held_mesh},
 };
 _Static_assert(sizeof ITEM_KINDS / sizeof *ITEM_KINDS == ITEM_KIND_COUNT,
                "each item kind needs a row");

@@ -69,8 +69,11 @@ typedef enum item_kind {
     ITEM_LIST,
     ITEM_SEAM,
     ITEM_UNIT, /* an item, so that undoing the import that set it also takes it away */
+    ITEM_BODY, /* named BODY_NAME, with a panel's value */
     ITEM_KIND_COUNT,
 } item_kind;
+
+#define BODY_NAME "body"
 
 typedef struct panel_item {
     char mesh[MESH_ID_SIZE];

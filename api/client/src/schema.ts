@@ -596,6 +596,31 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/v1/sessions/{id}/body": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                /** @description The session. */
+                id: components["parameters"]["SessionId"];
+            };
+            cookie?: never;
+        };
+        /** Read the body */
+        get: operations["getBody"];
+        /**
+         * Set or move the body
+         * @description The body is the figure to dress. It is held, undone and restored like a panel, but is never picked or sewn. It need not be watertight.
+         */
+        put: operations["putBody"];
+        post?: never;
+        /** Delete the body */
+        delete: operations["deleteBody"];
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/v1/sessions/{id}/sew": {
         parameters: {
             query?: never;
@@ -1029,6 +1054,11 @@ export interface components {
             mesh: components["schemas"]["MeshId"];
             transform?: components["schemas"]["TransformInput"];
         };
+        BodyChange: {
+            /** @description May be left out to move the body that the session has. */
+            mesh?: components["schemas"]["MeshId"];
+            transform?: components["schemas"]["TransformInput"];
+        };
         PanelChange: {
             /**
              * @description Keeps the panel's lists and seams when it takes another mesh. If the outlines do not correspond, the 422 names the list, and nothing changes.
@@ -1168,6 +1198,8 @@ export interface components {
             mesh?: components["schemas"]["MeshId"];
             /** @description Of that one panel. */
             transform?: components["schemas"]["TransformInput"];
+            /** @description The figure to dress. */
+            body?: components["schemas"]["PanelInput"];
             panels?: {
                 [key: string]: components["schemas"]["PanelInput"];
             };
@@ -1201,6 +1233,8 @@ export interface components {
             expires_at: string;
             /** @description The unit of all lengths in the session, or null if it has none yet. */
             unit: components["schemas"]["Unit"] | null;
+            /** @description The figure to dress. It is absent if the session has none. */
+            body?: components["schemas"]["Panel"];
             panels: {
                 [key: string]: components["schemas"]["Panel"];
             };
@@ -1222,6 +1256,8 @@ export interface components {
             expires_at: string;
             /** @description The unit of all lengths in the session, or null if it has none yet. */
             unit: components["schemas"]["Unit"] | null;
+            /** @description The figure to dress. It is absent if the session has none. */
+            body?: components["schemas"]["Panel"];
             panels: {
                 [key: string]: components["schemas"]["Panel"];
             };
@@ -1849,6 +1885,7 @@ export type SnapRequest = components['schemas']['SnapRequest'];
 export type Snap = components['schemas']['Snap'];
 export type SnapResult = components['schemas']['SnapResult'];
 export type PanelInput = components['schemas']['PanelInput'];
+export type BodyChange = components['schemas']['BodyChange'];
 export type PanelChange = components['schemas']['PanelChange'];
 export type Panel = components['schemas']['Panel'];
 export type EdgeList = components['schemas']['EdgeList'];
@@ -4057,6 +4094,188 @@ export interface operations {
             409: components["responses"]["Conflict"];
             412: components["responses"]["RevisionMismatch"];
             413: components["responses"]["TooLarge"];
+            422: components["responses"]["Unprocessable"];
+            "5XX": components["responses"]["ServerError"];
+        };
+    };
+    getBody: {
+        parameters: {
+            query?: never;
+            header?: {
+                /** @description The `ETag` of a copy that the client holds. */
+                "If-None-Match"?: components["parameters"]["IfNoneMatch"];
+            };
+            path: {
+                /** @description The session. */
+                id: components["parameters"]["SessionId"];
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description The body. */
+            200: {
+                headers: {
+                    ETag: components["headers"]["ETag"];
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "mesh": "70e7a59f0fc6d47e67f9d3d189b4707afa66cac1b8b9438237a57d1bce48db5a",
+                     *       "transform": [
+                     *         1,
+                     *         0,
+                     *         0,
+                     *         0,
+                     *         0,
+                     *         1,
+                     *         0,
+                     *         0,
+                     *         0,
+                     *         0,
+                     *         1,
+                     *         0,
+                     *         0,
+                     *         0,
+                     *         0,
+                     *         1
+                     *       ]
+                     *     }
+                     */
+                    "application/json": components["schemas"]["Panel"];
+                };
+            };
+            304: components["responses"]["NotModified"];
+            400: components["responses"]["BadRequest"];
+            401: components["responses"]["Unauthorized"];
+            403: components["responses"]["Forbidden"];
+            404: components["responses"]["NotFound"];
+            422: components["responses"]["Unprocessable"];
+            "5XX": components["responses"]["ServerError"];
+        };
+    };
+    putBody: {
+        parameters: {
+            query?: {
+                /**
+                 * @description Consecutive changes with the same string are one undo step.
+                 * @example drag-17
+                 */
+                gesture?: components["parameters"]["Gesture"];
+            };
+            header?: {
+                /** @description With `*`, act only if the item does not exist yet. */
+                "If-None-Match"?: components["parameters"]["CreateOnly"];
+                /**
+                 * @description Act only if the session is at this revision, in quotes. With `*`, a PUT acts only if the item exists.
+                 * @example "2"
+                 */
+                "If-Match"?: components["parameters"]["IfMatch"];
+            };
+            path: {
+                /** @description The session. */
+                id: components["parameters"]["SessionId"];
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                /**
+                 * @example {
+                 *       "mesh": "70e7a59f0fc6d47e67f9d3d189b4707afa66cac1b8b9438237a57d1bce48db5a",
+                 *       "transform": {
+                 *         "position": [
+                 *           5,
+                 *           0,
+                 *           0
+                 *         ]
+                 *       }
+                 *     }
+                 */
+                "application/json": components["schemas"]["BodyChange"];
+            };
+        };
+        responses: {
+            /** @description The body. */
+            200: {
+                headers: {
+                    ETag: components["headers"]["ETag"];
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "mesh": "70e7a59f0fc6d47e67f9d3d189b4707afa66cac1b8b9438237a57d1bce48db5a",
+                     *       "transform": [
+                     *         1,
+                     *         0,
+                     *         0,
+                     *         0,
+                     *         0,
+                     *         1,
+                     *         0,
+                     *         0,
+                     *         0,
+                     *         0,
+                     *         1,
+                     *         0,
+                     *         5,
+                     *         0,
+                     *         0,
+                     *         1
+                     *       ]
+                     *     }
+                     */
+                    "application/json": components["schemas"]["Panel"];
+                };
+            };
+            400: components["responses"]["BadRequest"];
+            401: components["responses"]["Unauthorized"];
+            403: components["responses"]["Forbidden"];
+            404: components["responses"]["NotFound"];
+            412: components["responses"]["RevisionMismatch"];
+            413: components["responses"]["TooLarge"];
+            422: components["responses"]["Unprocessable"];
+            "5XX": components["responses"]["ServerError"];
+        };
+    };
+    deleteBody: {
+        parameters: {
+            query?: {
+                /**
+                 * @description Consecutive changes with the same string are one undo step.
+                 * @example drag-17
+                 */
+                gesture?: components["parameters"]["Gesture"];
+            };
+            header?: {
+                /**
+                 * @description Act only if the session is at this revision, in quotes. With `*`, a PUT acts only if the item exists.
+                 * @example "2"
+                 */
+                "If-Match"?: components["parameters"]["IfMatch"];
+            };
+            path: {
+                /** @description The session. */
+                id: components["parameters"]["SessionId"];
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Deleted. */
+            204: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            400: components["responses"]["BadRequest"];
+            401: components["responses"]["Unauthorized"];
+            403: components["responses"]["Forbidden"];
+            404: components["responses"]["NotFound"];
+            412: components["responses"]["RevisionMismatch"];
             422: components["responses"]["Unprocessable"];
             "5XX": components["responses"]["ServerError"];
         };

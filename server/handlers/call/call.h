@@ -12,8 +12,8 @@
 
 #include <selvage/job.h>
 
-/* Every panel's mesh, and one that is about to be refused as too many. */
-#define MAX_BORROWED_MESHES (MAX_PANELS + 1)
+/* Every panel's mesh, the body's, and one that is about to be refused as too many. */
+#define MAX_BORROWED_MESHES (MAX_PANELS + 2)
 
 typedef struct call {
     const services *services;

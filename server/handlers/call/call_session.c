@@ -36,8 +36,15 @@ bool call_check_conditions(call *call, uint64_t revision) {
            etag_check_none_match(call->request, etag, call->fault);
 }
 
+static bool names_body(const call *call) {
+    return strstr(call->request->route->pattern, "/" BODY_NAME) != NULL;
+}
+
 /* False when the path names an item that the session does not have. */
 static bool target_exists(const call *call) {
+    if (names_body(call)) {
+        return session_count(call->session, ITEM_BODY) > 0;
+    }
     for (item_kind kind = 0; kind < ITEM_KIND_COUNT; kind++) {
         char segments[32];
         snprintf(segments, sizeof segments, "/%s/{name}", item_kind_describe(kind)->plural);
@@ -63,7 +70,8 @@ static bool check_existence(call *call) {
     }
     if (is_put && etag_is_wildcard(request->headers[HEADER_IF_MATCH])) {
         return FAIL(call->fault, FAULT_REVISION_MISMATCH,
-                    "If-Match is *, but there is no \"%s\" to replace", call->name);
+                    "If-Match is *, but there is no \"%s\" to replace",
+                    names_body(call) ? BODY_NAME : call->name);
     }
     return true;
 }

@@ -6,6 +6,7 @@
 #include "handlers/call/page.h"
 #include "handlers/call/query.h"
 #include "handlers/handlers.h"
+#include "handlers/sessions/body.h"
 #include "handlers/sessions/lists.h"
 #include "handlers/sessions/panels.h"
 #include "handlers/sessions/seams.h"
@@ -52,6 +53,10 @@ bool write_session(call *call, const char *name, const char *token) {
         json_write_string(out, "token", token);
     }
     json_write_string(out, "unit", sv_unit_name(session_unit(call->session)));
+    const item *body = find_body(call);
+    if (body != NULL) {
+        write_panel(out, "body", &body->panel);
+    }
     json_begin_object(out, "panels");
     for (uint32_t i = 0; i < session_count(call->session, ITEM_PANEL); i++) {
         const item *panel = session_item_at(call->session, ITEM_PANEL, i);
@@ -101,6 +106,9 @@ static bool fill_new_session(call *call) {
     if (unit != SV_UNIT_NONE && call_ok(call)) {
         session_set_unit(call->session, call->task, unit);
     }
+    if (json_has(body, "body")) {
+        put_body(call, JSON_AT(body, "body"));
+    }
     if (json_has(body, "mesh")) {
         json_choose_member(body, KEYWORDS("panels", "mesh"));
         put_panel_members(call, "main", body);
@@ -116,7 +124,7 @@ static bool fill_new_session(call *call) {
 bool handle_session_create(call *call) {
     /* A saved session also holds the last four, which a restored one gets anew. */
     json_expect_object(&call->body,
-                       KEYWORDS("panels", "mesh", "transform", "lists", "seams", "unit",
+                       KEYWORDS("panels", "mesh", "transform", "lists", "seams", "unit", "body",
                                 "can_upload", "id", "revision", "expires_at", "token"));
     bool can_upload = json_bool_or(JSON_AT(&call->body, "can_upload"), false);
     if (!call_ok(call)) {

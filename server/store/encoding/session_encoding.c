@@ -132,6 +132,7 @@ static const item_codec CODECS[] = {
     [ITEM_LIST] = {encode_list, decode_list, NULL},
     [ITEM_SEAM] = {encode_seam, decode_seam, free_decoded_seam},
     [ITEM_UNIT] = {encode_unit, decode_unit, NULL},
+    [ITEM_BODY] = {encode_panel, decode_panel, NULL},
 };
 _Static_assert(sizeof CODECS / sizeof *CODECS == ITEM_KIND_COUNT, "each item kind needs a codec");
 
