@@ -11,6 +11,16 @@ static const double LEAST_ARM_LENGTH = 0.1;
 static const double LEAST_ARM_ELEVATION = 0.15;
 static const double MOST_ARM_AREA = 0.2;
 
+/* Diagonals in metres. People measure from 0.5 to 3, so a tenth or ten times that lies outside. */
+static const double SMALLEST_FIGURE = 0.3;
+static const double LARGEST_FIGURE = 5;
+
+/* A doll or a statue lies outside too, but within this factor of its cloth. */
+static const double MOST_DISPROPORTION = 4;
+
+/* Metres. A body that is further from the cloth can never touch it. */
+static const double FURTHEST_BODY = 1e4;
+
 typedef struct ranked_triangle {
     double height; /* of its highest corner */
     uint32_t index;
@@ -25,6 +35,7 @@ typedef struct island {
 
 typedef struct flood {
     sv_body *body;
+    sv_job *job;
     double area;
     uint32_t *parents;
     island *islands;
@@ -89,7 +100,7 @@ static double area_of(const sv_vec3 *points, sv_triangle triangle) {
     return length_of(area_vector(&corners)) / 2;
 }
 
-static void rank_triangles(flood *flood, const sv_mesh_data *data, const sv_vec3 *points,
+static bool rank_triangles(flood *flood, const sv_mesh_data *data, const sv_vec3 *points,
                            ranked_triangle *ranks) {
     sv_body *body = flood->body;
     body->bottom = body->fingertips = INFINITY;
@@ -104,12 +115,13 @@ static void rank_triangles(flood *flood, const sv_mesh_data *data, const sv_vec3
         body->top = larger(body->top, ranks[t].height);
         flood->area += area_of(points, data->triangles[t]);
     }
-    qsort(ranks, data->triangle_count, sizeof *ranks, compare_heights);
+    return sv_job_sort(flood->job, ranks, data->triangle_count, sizeof *ranks, compare_heights);
 }
 
 static void raise_water(flood *flood, const sv_mesh *mesh, const sv_vec3 *points,
                         const ranked_triangle *ranks) {
-    for (uint32_t rank = 0; rank < mesh->data.triangle_count; rank++) {
+    for (uint32_t rank = 0; rank < mesh->data.triangle_count && job_tick(flood->job, rank);
+         rank++) {
         uint32_t t = ranks[rank].index;
         sv_triangle triangle = mesh->data.triangles[t];
         uint32_t vertex = sv_group_of(&mesh->analysis, triangle.v[0]);
@@ -124,10 +136,10 @@ static void raise_water(flood *flood, const sv_mesh *mesh, const sv_vec3 *points
 }
 
 static bool find_arms(sv_body *body, const sv_mesh *mesh, const sv_vec3 *points, sv_vec3 up,
-                      bool *is_arm) {
+                      bool *is_arm, sv_job *job) {
     const sv_mesh_data *data = &mesh->data;
     sv_pool scratch = {0};
-    flood flood = {.body = body, .is_arm = is_arm};
+    flood flood = {.body = body, .job = job, .is_arm = is_arm};
     flood.parents = pool_take(&scratch, data->vertex_count, sizeof *flood.parents);
     flood.islands = pool_take(&scratch, data->vertex_count, sizeof *flood.islands);
     flood.next = pool_take(&scratch, data->triangle_count, sizeof *flood.next);
@@ -138,14 +150,44 @@ static bool find_arms(sv_body *body, const sv_mesh *mesh, const sv_vec3 *points,
             flood.parents[v] = v;
             flood.islands[v] = (island){.bottom = vec3_dot(points[v], up), .first = SV_NONE};
         }
-        rank_triangles(&flood, data, points, ranks);
-        raise_water(&flood, mesh, points, ranks);
+        if (rank_triangles(&flood, data, points, ranks)) {
+            raise_water(&flood, mesh, points, ranks);
+        }
     }
     pool_free(&scratch);
-    return has_memory;
+    return has_memory && job_continues(job);
 }
 
-bool sv_body_prepare(sv_body *body, const sv_panel *figure, const sv_frame *frame, sv_pool *pool) {
+static sv_vec3 point_of(const sv_panel *figure, const sv_frame *frame, uint32_t vertex) {
+    sv_vec3 own = figure->mesh->data.vertices[vertex];
+    return frame_from_world(frame, sv_transform_point(&figure->transform, own));
+}
+
+sv_body_extent sv_body_measure(const sv_panel *figure, const sv_frame *frame) {
+    const sv_mesh_data *data = &figure->mesh->data;
+    if (data->triangle_count == 0) {
+        return (sv_body_extent){0};
+    }
+    sv_box box = box_around(point_of(figure, frame, data->triangles[0].v[0]));
+    for (size_t i = 1; i < 3 * (size_t)data->triangle_count; i++) {
+        box_include(&box, point_of(figure, frame, data->triangles[i / 3].v[i % 3]));
+    }
+    sv_vec3 nearest = {clamped(0, box.min.x, box.max.x), clamped(0, box.min.y, box.max.y),
+                       clamped(0, box.min.z, box.max.z)};
+    return (sv_body_extent){vec3_distance(box.min, box.max), vec3_length(nearest)};
+}
+
+/* A body of a person's size suits any cloth, from a glove to a train. A hat is no larger than a
+ * body that is ten times too small, but is placed far above it. */
+bool sv_body_suits_cloth(sv_body_extent extent, double cloth_size) {
+    double least =
+        smaller(SMALLEST_FIGURE, larger(cloth_size, extent.distance) / MOST_DISPROPORTION);
+    double most = larger(LARGEST_FIGURE, cloth_size * MOST_DISPROPORTION);
+    return extent.size >= least && extent.size <= most && extent.distance <= FURTHEST_BODY;
+}
+
+bool sv_body_prepare(sv_body *body, const sv_panel *figure, const sv_frame *frame, sv_pool *pool,
+                     sv_job *job) {
     const sv_mesh_data *data = &figure->mesh->data;
     sv_vec3 *points = pool_take(pool, data->vertex_count, sizeof *points);
     sv_triangle *triangles = pool_take(pool, data->triangle_count, sizeof *triangles);
@@ -154,10 +196,9 @@ bool sv_body_prepare(sv_body *body, const sv_panel *figure, const sv_frame *fram
         return false;
     }
     for (uint32_t v = 0; v < data->vertex_count; v++) {
-        points[v] =
-            frame_from_world(frame, sv_transform_point(&figure->transform, data->vertices[v]));
+        points[v] = point_of(figure, frame, v);
     }
-    if (!find_arms(body, figure->mesh, points, frame->up, is_arm)) {
+    if (!find_arms(body, figure->mesh, points, frame->up, is_arm, job)) {
         return false;
     }
     uint32_t trunk_count = 0;
@@ -170,7 +211,7 @@ bool sv_body_prepare(sv_body *body, const sv_panel *figure, const sv_frame *fram
     body->arms = (sv_box_tree){.points = points,
                                .triangles = triangles + arms_start,
                                .triangle_count = data->triangle_count - arms_start};
-    return sv_box_tree_build(&body->trunk, pool) && sv_box_tree_build(&body->arms, pool);
+    return sv_box_tree_build(&body->trunk, pool, job) && sv_box_tree_build(&body->arms, pool, job);
 }
 
 sv_nearest sv_body_find_nearest(const sv_body *body, sv_vec3 point, double reach, bool with_arms) {
@@ -187,38 +228,71 @@ bool sv_body_arm_is_nearest(const sv_body *body, sv_vec3 point) {
     return sv_box_tree_find_nearest(&body->arms, point, &nearest);
 }
 
-static uint32_t count_crossings(const sv_body *body, sv_vec3 from, sv_vec3 to, bool with_arms) {
-    return sv_box_tree_count_crossings(&body->trunk, from, to) +
-           (with_arms ? sv_box_tree_count_crossings(&body->arms, from, to) : 0);
+typedef struct crossings {
+    uint32_t count;
+    double last; /* as a share of the way */
+} crossings;
+
+static crossings find_crossings(const sv_body *body, sv_vec3 from, sv_vec3 to, bool with_arms) {
+    crossings found = {0};
+    found.count = sv_box_tree_count_crossings(&body->trunk, from, to, &found.last);
+    if (with_arms) {
+        found.count += sv_box_tree_count_crossings(&body->arms, from, to, &found.last);
+    }
+    return found;
 }
 
 bool sv_body_blocks(const sv_body *body, sv_vec3 from, sv_vec3 to, bool with_arms) {
-    return count_crossings(body, from, to, with_arms) > 0;
+    return find_crossings(body, from, to, with_arms).count > 0;
 }
 
-/* Rays vote, so that a hole or a doubled face is outvoted. A point is inside if few rays cross the
- * surface an even number of times, or if none escapes, as where two closed parts overlap. The
- * directions are askew, to keep clear of a model's planes of symmetry. */
-bool sv_body_holds(const sv_body *body, sv_vec3 point) {
-    static const sv_vec3 DIRECTIONS[] = {
+enum {
+    RAYS = 14,
+    MOST_DISSENTING_RAYS = 4
+};
+
+/* The directions are askew, to keep clear of a model's planes of symmetry. */
+static sv_vec3 end_of_ray(sv_vec3 start, int ray) {
+    static const sv_vec3 DIRECTIONS[RAYS / 2] = {
         {0.07, 0.11, 0.99},  {0.98, -0.13, 0.09}, {-0.12, 0.99, 0.05}, {0.61, 0.53, 0.59},
         {-0.56, 0.62, 0.55}, {0.54, -0.58, 0.61}, {0.63, 0.57, -0.52},
     };
-    enum {
-        RAYS = 2 * sizeof DIRECTIONS / sizeof *DIRECTIONS,
-        MOST_DISSENTERS = 4
-    };
     static const double FAR = 1e3;
+    return moved(start, DIRECTIONS[ray / 2], ray % 2 == 0 ? FAR : -FAR);
+}
+
+/* Rays vote, so that a hole or a doubled face is outvoted. A point is inside if few rays cross the
+ * surface an even number of times, or if none escapes, as where two closed parts overlap. */
+bool sv_body_holds(const sv_body *body, sv_vec3 point) {
     int even = 0;
     int escaped = 0;
     for (int ray = 0; ray < RAYS; ray++) {
-        sv_vec3 end = moved(point, DIRECTIONS[ray / 2], ray % 2 == 0 ? FAR : -FAR);
-        uint32_t crossings = count_crossings(body, point, end, true);
-        even += crossings % 2 == 0;
-        escaped += crossings == 0;
-        if (even > MOST_DISSENTERS && escaped > 0) {
+        uint32_t count = find_crossings(body, point, end_of_ray(point, ray), true).count;
+        even += count % 2 == 0;
+        escaped += count == 0;
+        if (even > MOST_DISSENTING_RAYS && escaped > 0) {
             return false;
         }
     }
     return true;
+}
+
+/* Where parts overlap, the nearest surface may be buried. A ray's last crossing never is. */
+sv_nearest sv_body_find_exit(const sv_body *body, sv_vec3 point, bool with_arms) {
+    static const double JUST_BEYOND = 1e-4;
+    sv_nearest nearest = sv_body_find_nearest(body, point, INFINITY, with_arms);
+    sv_vec3 outwards = direction_of(vec3_sub(nearest.point, point));
+    if (!sv_body_holds(body, moved(nearest.point, outwards, JUST_BEYOND))) {
+        return nearest;
+    }
+    sv_nearest best = {.squared_distance = INFINITY};
+    for (int ray = 0; ray < RAYS; ray++) {
+        sv_vec3 end = end_of_ray(point, ray);
+        crossings found = find_crossings(body, point, end, with_arms);
+        sv_vec3 way = vec3_scale(vec3_sub(end, point), found.last);
+        if (found.count > 0 && vec3_dot(way, way) < best.squared_distance) {
+            best = (sv_nearest){vec3_add(point, way), vec3_dot(way, way)};
+        }
+    }
+    return best.squared_distance < INFINITY ? best : nearest;
 }

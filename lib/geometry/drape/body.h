@@ -31,11 +31,26 @@ static inline bool body_is_present(const sv_body *body) {
     return body->trunk.triangle_count > 0;
 }
 
-/* False when memory runs out. */
-bool sv_body_prepare(sv_body *body, const sv_panel *figure, const sv_frame *frame, sv_pool *pool);
+/* In metres. */
+typedef struct sv_body_extent {
+    double size;     /* the diagonal of the box round its triangles */
+    double distance; /* from that box to the middle of the cloth */
+} sv_body_extent;
+
+sv_body_extent sv_body_measure(const sv_panel *figure, const sv_frame *frame);
+
+/* Whether a body seems to be in the unit of cloth with that diagonal, and placed with it. */
+bool sv_body_suits_cloth(sv_body_extent extent, double cloth_size);
+
+/* False when memory runs out or the job is cancelled. */
+bool sv_body_prepare(sv_body *body, const sv_panel *figure, const sv_frame *frame, sv_pool *pool,
+                     sv_job *job);
 
 /* The distance is `reach`, and the point is not set, when the body is no nearer than that. */
 sv_nearest sv_body_find_nearest(const sv_body *body, sv_vec3 point, double reach, bool with_arms);
+
+/* For a point inside the body: a near point of the surface, beyond which it would be outside. */
+sv_nearest sv_body_find_exit(const sv_body *body, sv_vec3 point, bool with_arms);
 
 bool sv_body_arm_is_nearest(const sv_body *body, sv_vec3 point);
 bool sv_body_blocks(const sv_body *body, sv_vec3 from, sv_vec3 to, bool with_arms);

@@ -17,7 +17,8 @@ static void ask(sv_probe *probe, sv_vec3 point, const sv_body *body, bool may_be
     bool is_inside = may_be_inside && sv_body_holds(body, point) &&
                      !(probe->passes_arms && sv_body_arm_is_nearest(body, point));
     double reach = is_inside ? INFINITY : REACH;
-    sv_nearest nearest = sv_body_find_nearest(body, point, reach, !probe->passes_arms);
+    sv_nearest nearest = is_inside ? sv_body_find_exit(body, point, !probe->passes_arms)
+                                   : sv_body_find_nearest(body, point, reach, !probe->passes_arms);
     double distance = sqrt(nearest.squared_distance);
     double side = is_inside ? -1 : 1;
     sv_vec3 away = direction_of(vec3_sub(point, nearest.point));
@@ -52,7 +53,9 @@ static void follow(sv_probe *probe, sv_vec3 *point, const sv_body *body) {
     if (vec3_dot(offset, offset) <= probe->squared_range) {
         return;
     }
-    double free_radius = larger(0.9 * probe->distance, 2 * LEAST_RANGE);
+    /* Well beyond the range, or every particle that came to its end would be jerked back. */
+    double free_radius = larger(0.9 * probe->distance, probe->distance - BODY_GAP / 4);
+    free_radius = larger(free_radius, 2 * LEAST_RANGE);
     if (probe->distance > 0 && length_of(offset) > free_radius) {
         *point = moved(probe->origin, direction_of(offset), free_radius);
     }

@@ -30,9 +30,10 @@ static uint32_t partition(uint32_t *order, uint32_t count, const sv_vec3 *centre
     return low;
 }
 
-static void split(sv_box_tree *tree, uint32_t index, const sv_vec3 *centres, int level) {
+static void split(sv_box_tree *tree, uint32_t index, const sv_vec3 *centres, int level,
+                  sv_job *job) {
     sv_tree_node leaf = tree->nodes[index];
-    if (leaf.count <= LEAF_TRIANGLES) {
+    if (leaf.count <= LEAF_TRIANGLES || !job_advance(job, leaf.count / LEAF_TRIANGLES)) {
         return;
     }
     uint32_t low =
@@ -43,11 +44,11 @@ static void split(sv_box_tree *tree, uint32_t index, const sv_vec3 *centres, int
     tree->nodes[index] = (sv_tree_node){.first = child};
     tree->nodes[child] = (sv_tree_node){.first = leaf.first, .count = low};
     tree->nodes[child + 1] = (sv_tree_node){.first = leaf.first + low, .count = leaf.count - low};
-    split(tree, child, centres, level + 1);
-    split(tree, child + 1, centres, level + 1);
+    split(tree, child, centres, level + 1, job);
+    split(tree, child + 1, centres, level + 1, job);
 }
 
-bool sv_box_tree_build(sv_box_tree *tree, sv_pool *pool) {
+bool sv_box_tree_build(sv_box_tree *tree, sv_pool *pool, sv_job *job) {
     uint32_t count = tree->triangle_count;
     tree->order = pool_take(pool, count, sizeof *tree->order);
     tree->boxes = pool_take(pool, count, sizeof *tree->boxes);
@@ -62,11 +63,11 @@ bool sv_box_tree_build(sv_box_tree *tree, sv_pool *pool) {
             tree->order[t] = t;
         }
         tree->nodes[tree->node_count++].count = count;
-        split(tree, 0, centres, 0);
+        split(tree, 0, centres, 0, job);
         sv_box_tree_refit(tree, 0);
     }
     free(centres);
-    return has_memory;
+    return has_memory && job_continues(job);
 }
 
 static void include_box(sv_box *box, const sv_box *other) {
@@ -182,7 +183,8 @@ static double inverse_of(double span) {
     return fabs(span) > 1e-30 ? 1 / span : 1e30;
 }
 
-uint32_t sv_box_tree_count_crossings(const sv_box_tree *tree, sv_vec3 from, sv_vec3 to) {
+uint32_t sv_box_tree_count_crossings(const sv_box_tree *tree, sv_vec3 from, sv_vec3 to,
+                                     double *last) {
     sv_vec3 span = vec3_sub(to, from);
     sv_vec3 inverse_span = {inverse_of(span.x), inverse_of(span.y), inverse_of(span.z)};
     uint32_t crossings = 0;
@@ -199,8 +201,9 @@ uint32_t sv_box_tree_count_crossings(const sv_box_tree *tree, sv_vec3 from, sv_v
         }
         for (uint32_t place = node->first; place < node->first + node->count; place++) {
             sv_corners corners = corners_at(tree, place);
-            double share;
+            double share = 0;
             crossings += segment_crosses(from, to, &corners, &share);
+            *last = larger(*last, share);
         }
     }
     return crossings;

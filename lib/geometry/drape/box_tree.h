@@ -3,6 +3,7 @@
 #ifndef SELVAGE_DRAPE_BOX_TREE_H
 #define SELVAGE_DRAPE_BOX_TREE_H
 
+#include "geometry/base/job.h"
 #include "geometry/drape/pool.h"
 #include "geometry/drape/primitives.h"
 
@@ -22,8 +23,9 @@ typedef struct sv_box_tree {
     uint32_t node_count;
 } sv_box_tree;
 
-/* For a tree with its first three fields set. It keeps those arrays. False when memory runs out. */
-bool sv_box_tree_build(sv_box_tree *tree, sv_pool *pool);
+/* For a tree with its first three fields set. It keeps those arrays. False when memory runs out or
+ * the job, which may be NULL, is cancelled. */
+bool sv_box_tree_build(sv_box_tree *tree, sv_pool *pool, sv_job *job);
 
 /* Fits the boxes to the points' new places, with `margin` to spare on every side. */
 void sv_box_tree_refit(sv_box_tree *tree, double margin);
@@ -36,7 +38,9 @@ typedef struct sv_nearest {
 /* Replaces `nearest` if the triangles have a nearer point, and says whether they did. */
 bool sv_box_tree_find_nearest(const sv_box_tree *tree, sv_vec3 point, sv_nearest *nearest);
 
-uint32_t sv_box_tree_count_crossings(const sv_box_tree *tree, sv_vec3 from, sv_vec3 to);
+/* Raises `last` to the share of the way at which the segment last crosses a triangle. */
+uint32_t sv_box_tree_count_crossings(const sv_box_tree *tree, sv_vec3 from, sv_vec3 to,
+                                     double *last);
 
 /* Returning false ends the search. */
 typedef bool sv_pair_visitor(void *context, uint32_t triangle, uint32_t other);

@@ -7,12 +7,9 @@
 static const double SMALLEST_CLOTH = 0.02;
 static const double LARGEST_CLOTH = 50;
 
-/* The body's diagonal over the cloth's. Most wrong units are off by 10 or more. */
-static const double SMALLEST_BODY = 0.12;
-static const double LARGEST_BODY = 12;
-
-/* Metres. A body that is further from the cloth can never touch it. */
-static const double FURTHEST_BODY = 1e4;
+/* Shares of the job's progress. */
+static const double WELDED_FRACTION = 0.005;
+static const double PREPARED_FRACTION = 0.01;
 
 static const double TEST_LOAD = 100; /* N/m, under which a fabric's stretch is given */
 static const double LEAST_STRETCH = 1e-4;
@@ -38,13 +35,26 @@ static sv_material material_of(sv_fabric fabric) {
     };
 }
 
+/* The weld takes a whole job for itself, which is one stage of the drape's. */
+static bool report_weld(void *job, sv_phase phase, double fraction) {
+    (void)phase;
+    return job_report(job, fraction);
+}
+
 static sv_status weld_garment(draping *work) {
+    sv_job *job = work->simulation.job;
+    job_start(job);
+    if (!job_begin_stage(job, SV_PHASE_SEWING, WELDED_FRACTION, 0)) {
+        return job_fail(job, work->error);
+    }
+    sv_job weld_job = {.callback = report_weld, .context = job};
     const sv_drape_options *options = work->simulation.options;
     sv_sew_options sewing = sv_sew_default_options();
     sewing.maps = true;
     sewing.max_triangles = options->max_triangles;
-    sv_status status = sv_sew_with_unwelded(work->garment, &sewing, options->seam_options, NULL,
-                                            &work->drape->sewn, &work->unwelded, work->error);
+    sv_status status =
+        sv_sew_with_unwelded(work->garment, &sewing, options->seam_options, &weld_job,
+                             &work->drape->sewn, &work->unwelded, work->error);
     if (status == SV_OK && work->drape->sewn.data.triangle_count == 0) {
         return SV_FAIL(work->error, SV_INVALID_ARGUMENT, "there is no cloth to drape; add a panel");
     }
@@ -101,17 +111,6 @@ static bool describe_panels(draping *work) {
     return materials != NULL;
 }
 
-static sv_box world_box_of(const sv_panel *panel) {
-    const sv_box *own = &panel->mesh->analysis.bounds;
-    sv_box box = box_around(sv_transform_point(&panel->transform, own->min));
-    for (int corner = 1; corner < 8; corner++) {
-        sv_vec3 at = {corner & 1 ? own->max.x : own->min.x, corner & 2 ? own->max.y : own->min.y,
-                      corner & 4 ? own->max.z : own->min.z};
-        box_include(&box, sv_transform_point(&panel->transform, at));
-    }
-    return box;
-}
-
 /* A body in another unit is left out, since the garment would only fall or burst. */
 static bool prepare_body(draping *work) {
     sv_simulation *simulation = &work->simulation;
@@ -119,18 +118,16 @@ static bool prepare_body(draping *work) {
     if (options->body.mesh == NULL) {
         return true;
     }
-    sv_box box = world_box_of(&options->body);
-    double size = vec3_distance(box.min, box.max) * simulation->frame.metres;
-    double distance = vec3_length(frame_from_world(&simulation->frame, box.min));
-    if (size >= SMALLEST_BODY * work->cloth_size && size <= LARGEST_BODY * work->cloth_size &&
-        distance <= FURTHEST_BODY) {
+    sv_body_extent extent = sv_body_measure(&options->body, &simulation->frame);
+    if (sv_body_suits_cloth(extent, work->cloth_size)) {
         return sv_body_prepare(&simulation->body, &options->body, &simulation->frame,
-                               &simulation->pool);
+                               &simulation->pool, simulation->job);
     }
     sv_drape_warn(work->drape, "body_size",
                   "with the unit %s, the body spans %.3g m and lies %.3g m from the panels, which "
-                  "span %.3g m, so it was left out; scale it to that unit in its transform",
-                  sv_unit_name(options->unit), size, distance, work->cloth_size);
+                  "span %.3g m, so it was left out; scale it to that unit, and move it to the "
+                  "panels, in its transform",
+                  sv_unit_name(options->unit), extent.size, extent.distance, work->cloth_size);
     return true;
 }
 
@@ -170,8 +167,7 @@ static sv_status run(draping *work) {
     if (status != SV_OK) {
         return status;
     }
-    job_start(simulation->job);
-    bool has_run = job_begin_stage(simulation->job, SV_PHASE_SEWING, 0.01, 0) &&
+    bool has_run = job_begin_stage(simulation->job, SV_PHASE_SEWING, PREPARED_FRACTION, 0) &&
                    describe_panels(work) && prepare_body(work) && mark_pins(work) &&
                    sv_simulation_run(simulation) &&
                    sv_drape_measure(work->drape, simulation, work->garment);

@@ -6,11 +6,16 @@
 /* A panel is too tight when this share of its cloth is stretched by more than the limit. */
 static const double TIGHT_SHARE = 0.05;
 static const double TIGHT_STRAIN = 0.15;
-static const double WEARABLE_LOAD =
-    0.3; /* as a share of the load that defines a fabric's stretch */
+
+/* The limit rises by the fabric's stretch under this share of the load that defines it. */
+static const double WEARABLE_LOAD = 0.3;
 
 static const double SLIPPED_DISTANCE = 0.25; /* metres, by which the top of a panel came down */
 static const double TOUCHING_DISTANCE = 0.02;
+
+enum {
+    STEPS_PER_CLEARANCE = 64 /* of the job, for a search and several rays */
+};
 
 typedef struct panel_figures {
     double area;
@@ -41,7 +46,8 @@ static int compare_strains(const void *a, const void *b) {
     return compare_numbers(*(const double *)a, *(const double *)b);
 }
 
-static void measure_strains(sv_drape *drape, const sv_cut_panels *cut, panel_figures *panels) {
+static bool measure_strains(sv_drape *drape, const sv_cut_panels *cut, panel_figures *panels,
+                            sv_job *job) {
     const sv_mesh_data *data = &drape->sewn.data;
     for (uint32_t t = 0; t < data->triangle_count; t++) {
         sv_corners corners = corners_of(data->vertices, data->triangles[t]);
@@ -61,7 +67,8 @@ static void measure_strains(sv_drape *drape, const sv_cut_panels *cut, panel_fig
         panel->area += area;
         panel->tight_area += stretch > panel->tight_strain ? area : 0;
     }
-    qsort(drape->sorted_edge_strains, drape->edge_count, sizeof(double), compare_strains);
+    return sv_job_sort(job, drape->sorted_edge_strains, drape->edge_count, sizeof(double),
+                       compare_strains);
 }
 
 static bool measure_clearances(sv_drape *drape, const sv_simulation *simulation) {
@@ -73,7 +80,7 @@ static bool measure_clearances(sv_drape *drape, const sv_simulation *simulation)
         double distance = sqrt(nearest.squared_distance) / simulation->frame.metres;
         drape->clearances[v] = is_inside ? -distance : distance;
         drape->inside_body += is_inside && sheet->traits[v].weight > 0;
-        if (!job_tick(simulation->job, v)) {
+        if (!job_advance(simulation->job, STEPS_PER_CLEARANCE)) {
             return false;
         }
     }
@@ -221,16 +228,17 @@ bool sv_drape_measure(sv_drape *drape, sv_simulation *simulation, const sv_garme
         has_body ? pool_take(&drape->pool, cut->welded_count, sizeof(double)) : NULL;
     panel_figures *panels = pool_take(&drape->pool, cut->panel_count, sizeof *panels);
     if (drape->pool.has_failed ||
-        !job_begin_stage(simulation->job, SV_PHASE_MEASURING, 1, cut->welded_count)) {
+        !job_begin_stage(simulation->job, SV_PHASE_MEASURING, 1,
+                         (uint64_t)STEPS_PER_CLEARANCE * cut->welded_count)) {
         return false;
     }
     for (uint32_t p = 0; p < cut->panel_count; p++) {
         double stretch = sv_drape_options_fabric_of(simulation->options, p).stretch / 100;
         panels[p].tight_strain = TIGHT_STRAIN + WEARABLE_LOAD * stretch;
     }
-    measure_strains(drape, cut, panels);
     drape->is_settled = simulation->is_settled;
-    bool is_measured = (!has_body || measure_clearances(drape, simulation)) &&
+    bool is_measured = measure_strains(drape, cut, panels, simulation->job) &&
+                       (!has_body || measure_clearances(drape, simulation)) &&
                        sv_self_contact_count_crossings(&simulation->self_contact, simulation->job,
                                                        &drape->self_crossings) &&
                        judge_panels(drape, simulation, garment, panels);

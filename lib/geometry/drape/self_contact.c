@@ -54,7 +54,7 @@ bool sv_self_contact_prepare(sv_self_contact *self, sv_sheet *sheet, sv_pool *po
     self->tree = (sv_box_tree){.points = sheet->position,
                                .triangles = sheet->triangles,
                                .triangle_count = sheet->triangle_count};
-    return sv_box_tree_build(&self->tree, pool);
+    return sv_box_tree_build(&self->tree, pool, NULL);
 }
 
 void sv_self_contact_free(sv_self_contact *self) {

@@ -64,8 +64,9 @@ static void choose_time_step(builder *builder) {
     builder->spacing = sqrt(area / cut->triangle_count / (sqrt(3) / 4));
     double step = smaller(builder->spacing / WAVE_SPEED, LONGEST_STEP) *
                   smaller(sqrt(cut->triangle_count / SMALL_MESH_TRIANGLES), 1);
-    step = clamped(step, larger(SHORTEST_STEP, LEAST_STEP_PER_TRIANGLE * cut->triangle_count),
-                   LONGEST_STEP);
+    /* Vertices of no triangle take time too. */
+    double work = larger(cut->triangle_count, cut->point_count);
+    step = clamped(step, larger(SHORTEST_STEP, LEAST_STEP_PER_TRIANGLE * work), LONGEST_STEP);
     builder->sheet->time_step = step;
     builder->inertia = mass / (cut->triangle_count / 2.0) / (step * step);
 }
@@ -81,6 +82,8 @@ static void describe_particles(const builder *builder) {
             sv_vec3 at = rest_point(cut, &side, 0);
             double size = smaller(length_of(vec3_sub(rest_point(cut, &side, 1), at)),
                                   length_of(vec3_sub(rest_point(cut, &side, 2), at)));
+            double base = length_of(vec3_sub(rest_point(cut, &side, 1), rest_point(cut, &side, 2)));
+            size = smaller(size, 8 * rest_area(cut, t) / base);
             sv_particle_traits *traits = &sheet->traits[sheet->triangles[t].v[corner]];
             traits->size = traits->weight > 0 ? smaller(traits->size, size) : size;
             traits->weight += rest_area(cut, t) * material->density / 3 / mean_mass;

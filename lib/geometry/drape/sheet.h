@@ -47,7 +47,7 @@ typedef struct sv_hinge {
 
 typedef struct sv_particle_traits {
     double weight; /* as a share of the mean; 0 for a vertex of no triangle */
-    double size;   /* its shortest edge */
+    double size;   /* its shortest edge, or four times its height in a sliver */
     double friction;
 } sv_particle_traits;
 

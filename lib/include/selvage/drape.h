@@ -33,7 +33,8 @@ typedef enum sv_pin_hold {
     SV_PIN_HEIGHT,
 } sv_pin_hold;
 
-/* Is shown the draped mesh's vertices, in world space, just before each of the job's callbacks. */
+/* Is shown the draped mesh's vertices, in world space, as the cloth closes and settles. Each call
+ * comes just before one of the job's callbacks. */
 typedef void sv_preview_callback(void *context, const sv_vec3 *vertices, uint32_t count);
 
 typedef struct sv_drape_options sv_drape_options;
