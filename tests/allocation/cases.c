@@ -3,6 +3,7 @@
 void add_tests(TCase *tests) {
     add_dxf_sweeps(tests);
     add_format_sweeps(tests);
+    add_mannequin_sweeps(tests);
     add_mesh_sweeps(tests);
     add_pattern_assembly_sweeps(tests);
     add_region_sweeps(tests);

@@ -6,6 +6,7 @@
 
 void add_dxf_sweeps(TCase *tests);
 void add_format_sweeps(TCase *tests);
+void add_mannequin_sweeps(TCase *tests);
 void add_mesh_sweeps(TCase *tests);
 void add_pattern_assembly_sweeps(TCase *tests);
 void add_region_sweeps(TCase *tests);
