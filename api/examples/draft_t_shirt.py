@@ -1,15 +1,19 @@
 #!/usr/bin/env python3
-"""Drafts a T-shirt in three sizes, as an AAMA DXF file in millimetres.
+"""Drafts a T-shirt in three sizes, as an AAMA DXF file in millimetres. With --json it writes
+size M as a GarmentCode design, with its stitches, and placed round the sample mannequin.
 
     python3 api/examples/draft_t_shirt.py > api/examples/t-shirt.dxf
+    python3 api/examples/draft_t_shirt.py --json > api/examples/t-shirt.json
 
 Size M is for a chest of 96 cm and a height of 172 cm. The front and the back are halves on the
 fold. Each half of the sleeve cap is as long as its armhole, and has the same notches: one in front
 and two at the back. A notch at the top of the cap meets the shoulder seam.
 """
+import sys
 from typing import Iterator, NamedTuple
 
-Point = complex
+from garmentcode import Edge, Panel, Point, Stitch, design, mirrored
+
 Line = list[Point]
 
 SAMPLE_SIZE = "M"
@@ -36,6 +40,7 @@ class Piece(NamedTuple):
     sides: list[Side]  # anticlockwise
     grain: Line
     fold: Line
+    edges: list[Edge]  # the whole sew line, with its curves exact
 
 
 def curve(a: Point, b: Point, c: Point, d: Point) -> Line:
@@ -55,37 +60,41 @@ def bodice(name: str, grade: int, neck_drop: float, scoop: float, notches: list[
     shoulder = complex(215 + 12 * grade, height - 45 - 2 * grade)
     neck = complex(92 + 4 * grade, height)
     centre = complex(0, height - neck_drop)
-    armhole = curve(underarm, complex(shoulder.real - scoop, underarm.imag),
-                    shoulder - complex(scoop, 110), shoulder)
-    neckline = curve(neck, neck - complex(4, 0.6 * neck_drop), centre + 0.6 * neck.real, centre)
+    armhole = (underarm, complex(shoulder.real - scoop, underarm.imag),
+               shoulder - complex(scoop, 110), shoulder)
+    neckline = (neck, neck - complex(4, 0.6 * neck_drop), centre + 0.6 * neck.real, centre)
     sides = [Side([0, width], HEM_ALLOWANCE), Side([width, underarm]),
-             Side(armhole, notches=tuple(notches)), Side([shoulder, neck]), Side(neckline),
-             Side([centre, 0], 0)]
-    return Piece(name, "1", sides, [100 + 100j, 100 + 400j], [centre, 0])
+             Side(curve(*armhole), notches=tuple(notches)), Side([shoulder, neck]),
+             Side(curve(*neckline)), Side([centre, 0], 0)]
+    half: list[Edge] = [[width, underarm], armhole, [shoulder, neck], neckline]
+    edges = [[-width, width], *half, *mirrored(half)]
+    return Piece(name, "1", sides, [100 + 100j, 100 + 400j], [centre, 0], edges)
 
 
-def half_cap(armhole: float, height: float, hollow: float) -> Line:
+def half_cap(armhole: float, height: float, hollow: float) -> Edge:
     """From the underarm on the x axis to the top on the y axis, at the armhole's length."""
     low, high = 0.0, armhole
     for _ in range(50):
         width = (low + high) / 2
-        cap = curve(width, (1 - hollow) * width, complex(0.45 * width, height), height * 1j)
-        low, high = (width, high) if length(cap) < armhole else (low, width)
+        cap = (width, (1 - hollow) * width, complex(0.45 * width, height), height * 1j)
+        low, high = (width, high) if length(curve(*cap)) < armhole else (low, width)
     return cap
 
 
 def sleeve(grade: int, front_armhole: float, back_armhole: float) -> Piece:
     """The front is on the right."""
     cap_height = 125 + 6 * grade
-    front = half_cap(front_armhole, cap_height, 0.5)
-    back = [-point.conjugate() for point in reversed(half_cap(back_armhole, cap_height, 0.4))]
+    cap = [half_cap(front_armhole, cap_height, 0.5),
+           *mirrored([half_cap(back_armhole, cap_height, 0.4)])]
+    front, back = (curve(*half) for half in cap)
     drop = 215 + 10 * grade - cap_height
     front_hem, back_hem = front[0] - complex(20, drop), back[-1] + complex(20, -drop)
     whole = front_armhole + back_armhole
     notches = (*FRONT_NOTCHES, front_armhole, *(whole - notch for notch in BACK_NOTCHES))
     sides = [Side([back_hem, front_hem], HEM_ALLOWANCE), Side([front_hem, front[0]]),
              Side(front + back[1:], notches=notches), Side([back[-1], back_hem])]
-    return Piece("SLEEVE", "1,1", sides, [-60j, 90j], [])
+    edges = [sides[0].points, sides[1].points, *cap, sides[3].points]
+    return Piece("SLEEVE", "1,1", sides, [-60j, 90j], [], edges)
 
 
 def draft(grade: int) -> list[Piece]:
@@ -170,5 +179,20 @@ def style() -> Iterator[str]:
     yield "0\nENDSEC\n0\nEOF\n"
 
 
+def placed_design() -> str:
+    """The wearer's left is +x. Each sleeve lies flat above its arm."""
+    front, back, right = (piece.edges for piece in draft(GRADES[SAMPLE_SIZE]))
+    panels = {"front": Panel(front, (0, 800, 180)),
+              "back": Panel(back, (0, 800, -180), (0, 180, 0)),
+              "left_sleeve": Panel(mirrored(right), (330, 1370, -20), (0, 90, 45)),
+              "right_sleeve": Panel(right, (-330, 1370, -20), (0, -90, -45))}
+    stitches: list[Stitch] = [
+        *(("front", edge, "back", 9 - edge) for edge in (1, 3, 6, 8)),
+        ("left_sleeve", 0, "left_sleeve", 3), ("right_sleeve", 1, "right_sleeve", 4),
+        ("left_sleeve", 2, "front", 2), ("left_sleeve", 1, "back", 7),
+        ("right_sleeve", 2, "front", 7), ("right_sleeve", 3, "back", 2)]
+    return design(panels, stitches) + "\n"
+
+
 if __name__ == "__main__":
-    print("".join(style()), end="")
+    print(placed_design() if sys.argv[1:] == ["--json"] else "".join(style()), end="")
