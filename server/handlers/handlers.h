@@ -64,11 +64,12 @@ bool handle_list_delete(call *call);
 bool handle_list_reverse(call *call);
 bool handle_gather(call *call);
 
-/* seams.c, find_seams.c, sew.c */
+/* seams.c, find_seams.c, fold.c, sew.c */
 bool handle_seam_get(call *call);
 bool handle_seam_put(call *call);
 bool handle_seam_delete(call *call);
 bool handle_find_seams(call *call);
+bool handle_fold(call *call);
 bool handle_sew(call *call);
 
 #endif

@@ -53,6 +53,7 @@ static const route ROUTES[] = {
     {"DELETE", SEAM, ACCESS_SESSION, BODY_IGNORED, PACE_SHORT, handle_seam_delete},
     {"POST", SESSION "/find_seams", ACCESS_SESSION, BODY_OPTIONAL_JSON, PACE_LONG,
      handle_find_seams},
+    {"POST", SESSION "/fold", ACCESS_SESSION, BODY_OPTIONAL_JSON, PACE_LONG, handle_fold},
     {"POST", SESSION "/sew", ACCESS_SESSION, BODY_OPTIONAL_JSON, PACE_LONG, handle_sew},
 
     {"GET", "/healthz", ACCESS_PROBE, BODY_IGNORED, PACE_INSTANT, handle_health},

@@ -8,6 +8,7 @@ void add_tests(TCase *tests) {
     add_pattern_assembly_sweeps(tests);
     add_region_sweeps(tests);
     add_piece_sweeps(tests);
+    add_placing_sweeps(tests);
     add_request_sweeps(tests);
     add_seam_sweeps(tests);
 }

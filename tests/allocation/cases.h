@@ -11,6 +11,7 @@ void add_mesh_sweeps(TCase *tests);
 void add_pattern_assembly_sweeps(TCase *tests);
 void add_region_sweeps(TCase *tests);
 void add_piece_sweeps(TCase *tests);
+void add_placing_sweeps(TCase *tests);
 void add_request_sweeps(TCase *tests);
 void add_seam_sweeps(TCase *tests);
 

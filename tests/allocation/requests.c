@@ -31,6 +31,7 @@ static const step SESSION_STEPS[] = {
     {"POST", "/undo", ""},
     {"POST", "/redo", ""},
     {"POST", "/find_seams", "{\"apply\":true}"},
+    {"POST", "/fold", ""},
     {"POST", "/sew", "{\"maps\":true}"},
     {"GET", "?expand=lists", ""},
     {"DELETE", "", ""},

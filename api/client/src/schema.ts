@@ -596,6 +596,29 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/v1/sessions/{id}/fold": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                /** @description The session. */
+                id: components["parameters"]["SessionId"];
+            };
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * Fold a flat layout into a front and a back
+         * @description Shares panels that lie in one plane between two layers, and moves each until its seams face their partners. The session changes only with `apply`.
+         */
+        post: operations["fold"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/v1/sessions/{id}/body": {
         parameters: {
             query?: never;
@@ -1059,13 +1082,28 @@ export interface components {
             mesh?: components["schemas"]["MeshId"];
             transform?: components["schemas"]["TransformInput"];
         };
+        /** @description In place of `transform`, sets the panel flat before a spot of the session's body, with its front outward and its grain pointing up the limb or trunk. It keeps its scale and mirroring. Give either `ray` or `point`. */
+        OnBody: {
+            ray?: components["schemas"]["Ray"];
+            point?: components["schemas"]["VectorInput"];
+            /** @description How far the whole panel stays from the body. Default: a hundredth of the body's diagonal. */
+            gap?: number;
+            /**
+             * @description Degrees anticlockwise, as seen from outside the body.
+             * @default 0
+             */
+            turn?: number;
+            up?: components["schemas"]["VectorInput"];
+        };
+        /** @description A new panel needs `mesh`. */
         PanelChange: {
+            on_body?: components["schemas"]["OnBody"];
             /**
              * @description Keeps the panel's lists and seams when it takes another mesh. If the outlines do not correspond, the 422 names the list, and nothing changes.
              * @enum {string}
              */
             lists?: "carry";
-            mesh: components["schemas"]["MeshId"];
+            mesh?: components["schemas"]["MeshId"];
             transform?: components["schemas"]["TransformInput"];
         };
         /** @description A mesh, placed in the world. */
@@ -1503,6 +1541,20 @@ export interface components {
             pairs: components["schemas"]["ParticlePair"][];
             warnings: components["schemas"]["SeamWarning"][];
         };
+        FoldRequest: {
+            /**
+             * @description Moves the session's panels, as one change.
+             * @default false
+             */
+            apply?: boolean;
+        };
+        Folding: {
+            /** @description False, with the panels as they are, unless there are several in one plane. */
+            folded: boolean;
+            panels: {
+                [key: string]: components["schemas"]["Panel"];
+            };
+        };
         FindSeamsRequest: {
             /** @description How far apart two borders may be, in the world. Default: a quarter of the longer boundary edge at each place. */
             max_gap?: number;
@@ -1886,6 +1938,7 @@ export type Snap = components['schemas']['Snap'];
 export type SnapResult = components['schemas']['SnapResult'];
 export type PanelInput = components['schemas']['PanelInput'];
 export type BodyChange = components['schemas']['BodyChange'];
+export type OnBody = components['schemas']['OnBody'];
 export type PanelChange = components['schemas']['PanelChange'];
 export type Panel = components['schemas']['Panel'];
 export type EdgeList = components['schemas']['EdgeList'];
@@ -1924,6 +1977,8 @@ export type Particle = components['schemas']['Particle'];
 export type ParticlePair = components['schemas']['ParticlePair'];
 export type SeamWarning = components['schemas']['SeamWarning'];
 export type Seam = components['schemas']['Seam'];
+export type FoldRequest = components['schemas']['FoldRequest'];
+export type Folding = components['schemas']['Folding'];
 export type FindSeamsRequest = components['schemas']['FindSeamsRequest'];
 export type FoundSeam = components['schemas']['FoundSeam'];
 export type FoundSeams = components['schemas']['FoundSeams'];
@@ -4085,6 +4140,55 @@ export interface operations {
                 };
                 content: {
                     "application/json": components["schemas"]["FoundSeams"];
+                };
+            };
+            400: components["responses"]["BadRequest"];
+            401: components["responses"]["Unauthorized"];
+            403: components["responses"]["Forbidden"];
+            404: components["responses"]["NotFound"];
+            409: components["responses"]["Conflict"];
+            412: components["responses"]["RevisionMismatch"];
+            413: components["responses"]["TooLarge"];
+            422: components["responses"]["Unprocessable"];
+            "5XX": components["responses"]["ServerError"];
+        };
+    };
+    fold: {
+        parameters: {
+            query?: {
+                /**
+                 * @description Consecutive changes with the same string are one undo step.
+                 * @example drag-17
+                 */
+                gesture?: components["parameters"]["Gesture"];
+            };
+            header?: {
+                /**
+                 * @description Act only if the session is at this revision, in quotes. With `*`, a PUT acts only if the item exists.
+                 * @example "2"
+                 */
+                "If-Match"?: components["parameters"]["IfMatch"];
+            };
+            path: {
+                /** @description The session. */
+                id: components["parameters"]["SessionId"];
+            };
+            cookie?: never;
+        };
+        requestBody?: {
+            content: {
+                "application/json": components["schemas"]["FoldRequest"];
+            };
+        };
+        responses: {
+            /** @description Every panel, as it is once folded. */
+            200: {
+                headers: {
+                    ETag: components["headers"]["ETag"];
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Folding"];
                 };
             };
             400: components["responses"]["BadRequest"];

@@ -5,6 +5,8 @@ import type {
   Cursor,
   EdgeList,
   FindSeamsRequest,
+  Folding,
+  FoldRequest,
   FoundSeams,
   GatherRequest,
   GatherResult,
@@ -183,6 +185,13 @@ export class SessionHandle {
     const { gesture, ifRevision, signal } = options;
     const params = { path: { id: this.id }, query: { gesture }, header: ifMatch(ifRevision) };
     return dataOf(this.#api.POST("/v1/sessions/{id}/find_seams", { params, body, signal }));
+  }
+
+  /** Folds panels that lie in one plane into two layers. Only `apply` changes the session. */
+  fold(body: FoldRequest = {}, options: ChangeOptions = {}): Promise<Folding> {
+    const { gesture, ifRevision, signal } = options;
+    const params = { path: { id: this.id }, query: { gesture }, header: ifMatch(ifRevision) };
+    return dataOf(this.#api.POST("/v1/sessions/{id}/fold", { params, body, signal }));
   }
 
   /** Makes the sewn mesh, which `Meshes.export` downloads. The session stays as it is. */

@@ -1,4 +1,5 @@
 /* From a garment and its options to a simulation, and back to a mesh. */
+#include "geometry/drape/fold.h"
 #include "geometry/drape/report.h"
 #include "geometry/mesh_internal.h"
 #include "geometry/sew/cloth.h"
@@ -59,6 +60,16 @@ static sv_status weld_garment(draping *work) {
         return SV_FAIL(work->error, SV_INVALID_ARGUMENT, "there is no cloth to drape; add a panel");
     }
     return status;
+}
+
+/* The weld comes first, so that the triangles are those of the garment as it is placed. */
+static sv_status fold_if_free(draping *work) {
+    const sv_drape_options *options = work->simulation.options;
+    if (options->body.mesh != NULL || options->pins.count > 0 ||
+        sv_fold_unwelded(&work->unwelded, &work->drape->sewn.data, work->garment->panel_count)) {
+        return SV_OK;
+    }
+    return sv_fail_out_of_memory(work->error);
 }
 
 static sv_status choose_frame(draping *work) {
@@ -163,6 +174,7 @@ static sv_status run(draping *work) {
     sv_simulation *simulation = &work->simulation;
     sv_status status = sv_drape_options_check(simulation->options, work->garment, work->error);
     status = status == SV_OK ? weld_garment(work) : status;
+    status = status == SV_OK ? fold_if_free(work) : status;
     status = status == SV_OK ? choose_frame(work) : status;
     if (status != SV_OK) {
         return status;

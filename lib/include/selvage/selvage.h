@@ -13,6 +13,7 @@
 #include <selvage/outline.h>
 #include <selvage/pick.h>
 #include <selvage/pieces.h>
+#include <selvage/placing.h>
 #include <selvage/ray.h>
 #include <selvage/raycast.h>
 #include <selvage/seam.h>

@@ -3,6 +3,7 @@
 #include "handlers/call/call_session.h"
 #include "handlers/handlers.h"
 #include "handlers/sessions/carry.h"
+#include "handlers/sessions/on_body.h"
 #include "json/geometry.h"
 
 bool place_panel(call *call, const item *panel, sv_panel *placed) {
@@ -30,17 +31,25 @@ static bool put_panel_or_carry(call *call, const char *name, const json_value *o
     const item *old = session_find(call->session, ITEM_PANEL, name);
     item panel = item_named(ITEM_PANEL, name);
     panel.panel.transform = json_transform(JSON_AT(object, "transform"));
-    if (old != NULL && !json_has(object, "mesh")) {
+    bool keeps_mesh = old != NULL && !json_has(object, "mesh");
+    if (keeps_mesh && !json_has(object, "on_body")) {
         memcpy(panel.panel.mesh, old->panel.mesh, MESH_ID_SIZE);
         return call_ok(call) && session_put(call->session, call->task, &panel);
     }
-    const cached_mesh *mesh = call_borrow_named_mesh(call, JSON_AT(object, "mesh"));
+    const cached_mesh *mesh = keeps_mesh ? call_borrow_mesh(call, old->panel.mesh)
+                                         : call_borrow_named_mesh(call, JSON_AT(object, "mesh"));
     if (mesh == NULL) {
         return false;
     }
     memcpy(panel.panel.mesh, mesh->record.id, MESH_ID_SIZE);
-    return carry ? put_panel_carrying_lists(call, &panel, mesh)
-                 : session_put(call->session, call->task, &panel);
+    if (json_has(object, "on_body")) {
+        panel.panel.transform = old != NULL ? old->panel.transform : sv_transform_identity();
+        if (!set_on_body(call, JSON_AT(object, "on_body"), mesh, &panel.panel.transform)) {
+            return false;
+        }
+    }
+    return carry && !keeps_mesh ? put_panel_carrying_lists(call, &panel, mesh)
+                                : session_put(call->session, call->task, &panel);
 }
 
 bool put_panel_members(call *call, const char *name, const json_value *object) {
@@ -75,7 +84,10 @@ bool handle_panel_get(call *call) {
 bool handle_panel_put(call *call) {
     const json_value *body = &call->body;
     call_open_session(call, SESSION_CHANGE);
-    json_expect_object(body, KEYWORDS("mesh", "transform", "lists"));
+    json_expect_object(body, KEYWORDS("mesh", "transform", "on_body", "lists"));
+    if (json_has(body, "on_body") && json_has(body, "transform")) {
+        json_refuse(JSON_AT(body, "on_body"), "takes the place of \"transform\"; give only one");
+    }
     json_keyword(JSON_AT(body, "lists"), KEYWORDS("carry"));
     return call_ok(call) && put_panel_or_carry(call, call->name, body, json_has(body, "lists")) &&
            answer_with_panel(call);

@@ -1,8 +1,7 @@
 import type { ExportFormat } from "selvage-client";
 import { type Shape, state, update } from "../state.ts";
 import { MOST_OPENINGS_NUMBERED } from "../view/result.ts";
-import { canFold } from "../work/fold.ts";
-import { downloadSewn, sew } from "../work/sewing.ts";
+import { canFold, downloadSewn, sew } from "../work/sewing.ts";
 import { button, byId, type Child, choice, element, fill } from "./dom.ts";
 import { count, formatLength } from "./format.ts";
 import { panelSection } from "./panel-list.ts";

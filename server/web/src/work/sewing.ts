@@ -1,21 +1,21 @@
 import type { ExportFormat, SewResult } from "selvage-client";
-import { state, update } from "../state.ts";
+import { isThin, panelBox, union } from "../geometry.ts";
+import { type Garment, state, update } from "../state.ts";
 import { download } from "../ui/dom.ts";
 import { withProgress } from "../ui/notices.ts";
-import { canFold, fold } from "./fold.ts";
 import { enqueue, server } from "./server.ts";
 import { session } from "./session.ts";
 import { loadShape } from "./shapes.ts";
 
+export function canFold({ panels }: Garment): boolean {
+  return panels.size > 1 && isThin(union([...panels.values()].map(panelBox)), "z");
+}
+
 /** Sews a folded copy of the session, so that the table stays flat for more picking. */
 async function sewFolded(): Promise<SewResult> {
-  const content = await session().get();
-  const transforms = fold(state);
-  for (const [name, panel] of Object.entries(content.panels)) {
-    panel.transform = transforms.get(name) ?? panel.transform;
-  }
-  const copy = await server().createSession(content);
+  const copy = await server().createSession(await session().get());
   try {
+    await copy.fold({ apply: true });
     return await copy.sew({ method: state.method });
   } finally {
     await copy.delete();
