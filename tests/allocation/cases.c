@@ -1,6 +1,7 @@
 #include "allocation/cases.h"
 
 void add_tests(TCase *tests) {
+    add_drape_sweeps(tests);
     add_dxf_sweeps(tests);
     add_format_sweeps(tests);
     add_mannequin_sweeps(tests);

@@ -4,6 +4,7 @@
 
 #include "support/suite.h"
 
+void add_drape_sweeps(TCase *tests);
 void add_dxf_sweeps(TCase *tests);
 void add_format_sweeps(TCase *tests);
 void add_mannequin_sweeps(TCase *tests);
