@@ -32,7 +32,7 @@ __attribute__((format(printf, 1, 2))) static void append(const char *format, ...
 }
 
 static void describe_piece(const sv_drawn_piece *piece) {
-    append("%s: %.0f", piece->name, sv_dxf_ring_area(&piece->outline));
+    append("%s: %.0f", piece->name, sv_ring_area(&piece->outline));
     for (size_t i = 0; i < piece->outline.count; i++) {
         sv_drawn_point point = dxf_points(&piece->outline)[i];
         if (point.is_corner) {
@@ -44,7 +44,7 @@ static void describe_piece(const sv_drawn_piece *piece) {
         append(" notch %g %g", notch.x, notch.y);
     }
     for (size_t i = 0; i < piece->holes.count; i++) {
-        append(" hole %.0f", sv_dxf_ring_area((const sv_array *)piece->holes.items + i));
+        append(" hole %.0f", sv_ring_area((const sv_array *)piece->holes.items + i));
     }
     for (size_t i = 0; i < piece->lines.count; i++) {
         append(" line of %zu", ((const sv_array *)piece->lines.items)[i].count);

@@ -4,6 +4,7 @@
 
 #include "formats/patterns/curves.h"
 #include "geometry/base/job.h"
+#include "geometry/base/vector2.h"
 
 #include <math.h>
 
@@ -64,26 +65,6 @@ static double cross(sv_vec2 origin, sv_vec2 a, sv_vec2 b) {
     return (a.x - origin.x) * (b.y - origin.y) - (a.y - origin.y) * (b.x - origin.x);
 }
 
-static double distance(sv_vec2 a, sv_vec2 b) {
-    return hypot(b.x - a.x, b.y - a.y);
-}
-
-double sv_polyline_area(const sv_polyline *line) {
-    const sv_drawn_point *points = line->points.items;
-    double area = 0;
-    for (size_t i = 2; i < line->points.count; i++) {
-        area += cross(points[0].at, points[i - 1].at, points[i].at);
-    }
-    return isfinite(area) ? fabs(area) / 2 : 0;
-}
-
-void sv_polylines_free(sv_array *lines) {
-    for (size_t i = 0; i < lines->count; i++) {
-        free(((sv_polyline *)lines->items)[i].points.items);
-    }
-    free(lines->items);
-}
-
 static shape measure(sv_polyline *line) {
     shape measured = {.line = line, .role = ROLE_IGNORED};
     if (line->points.count < 2) {
@@ -96,12 +77,12 @@ static shape measure(sv_polyline *line) {
         sv_vec2 b = point_at(&measured, i);
         measured.min = (sv_vec2){fmin(measured.min.x, b.x), fmin(measured.min.y, b.y)};
         measured.max = (sv_vec2){fmax(measured.max.x, b.x), fmax(measured.max.y, b.y)};
-        measured.length += distance(a, b);
+        measured.length += vec2_distance(a, b);
     }
-    measured.area = sv_polyline_area(line);
-    measured.gap = distance(first, point_at(&measured, line->points.count - 1));
+    measured.area = sv_ring_area(&line->points);
+    measured.gap = vec2_distance(first, point_at(&measured, line->points.count - 1));
     measured.is_closed =
-        line->is_closed || measured.gap <= TOUCHING * distance(measured.min, measured.max);
+        line->is_closed || measured.gap <= TOUCHING * vec2_distance(measured.min, measured.max);
     measured.role = measured.length > 0 ? ROLE_STRAY : ROLE_IGNORED;
     return measured;
 }
@@ -120,13 +101,13 @@ static bool is_outline(const shape *of) {
 static void take_samples(const shape *of, sv_vec2 samples[SAMPLE_COUNT]) {
     size_t end = 1;
     double walked = 0;
-    double step = distance(point_at(of, 0), point_at(of, 1));
+    double step = vec2_distance(point_at(of, 0), point_at(of, 1));
     for (int i = 0; i < SAMPLE_COUNT; i++) {
         double wanted = of->length * (i + 0.5) / SAMPLE_COUNT;
         while (walked + step < wanted && end + 1 < of->line->points.count) {
             walked += step;
             end++;
-            step = distance(point_at(of, end - 1), point_at(of, end));
+            step = vec2_distance(point_at(of, end - 1), point_at(of, end));
         }
         sv_vec2 a = point_at(of, end - 1);
         sv_vec2 b = point_at(of, end);

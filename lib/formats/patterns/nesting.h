@@ -2,21 +2,7 @@
 #ifndef SELVAGE_PATTERNS_NESTING_H
 #define SELVAGE_PATTERNS_NESTING_H
 
-#include "formats/patterns/drawing.h"
-
-typedef struct sv_polyline {
-    const char *name; /* borrowed; NULL or empty gives "piece" */
-    sv_array points;  /* of sv_drawn_point, all finite */
-    bool is_closed;   /* so is a line whose ends meet */
-    bool is_cut_out;  /* a hole in whichever piece it lies in */
-    uint32_t group;   /* a line inside an outline of its own group is a hole; 0 for no group */
-} sv_polyline;
-
-/* The area inside the line, with its ends joined. */
-double sv_polyline_area(const sv_polyline *line);
-
-/* Frees an array of sv_polyline, with their points. */
-void sv_polylines_free(sv_array *lines);
+#include "formats/patterns/polyline.h"
 
 /* Adds the outermost closed lines to `drawing` as pieces, in the order given, with the lines inside
  * them as their holes and inner lines. Points that the drawing takes are zeroed in `lines`; the

@@ -46,7 +46,7 @@ static const sv_drawn_piece *piece(size_t index) {
 }
 
 static double area_of(size_t index) {
-    return sv_polyline_area(&(sv_polyline){.points = piece(index)->outline});
+    return sv_ring_area(&piece(index)->outline);
 }
 
 static int corners_of(size_t index) {

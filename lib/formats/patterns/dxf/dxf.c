@@ -1,5 +1,5 @@
 /* A DXF file is either a style in the apparel industry's conventions, or a plain CAD drawing. */
-#include "formats/patterns/dxf/chains.h"
+#include "formats/patterns/dxf/paths.h"
 #include "formats/patterns/dxf/piece.h"
 #include "formats/patterns/dxf/style.h"
 #include "formats/patterns/dxf/texts.h"

@@ -2,6 +2,7 @@
 
 #include "formats/patterns/curves.h"
 #include "formats/patterns/dxf/splines.h"
+#include "formats/patterns/joining.h"
 #include "formats/text/ascii.h"
 #include "formats/text/encoding.h"
 #include "geometry/base/vector.h"
@@ -331,4 +332,28 @@ void sv_dxf_free_paths(sv_array *paths) {
     }
     free(paths->items);
     *paths = (sv_array){0};
+}
+
+sv_status sv_dxf_join_paths(dxf_file *file, sv_array *paths) {
+    sv_polyline *lines = calloc(paths->count + 1, sizeof *lines);
+    if (lines == NULL) {
+        return sv_dxf_allocated(file, false);
+    }
+    dxf_path *items = dxf_paths(paths);
+    size_t count = paths->count;
+    for (size_t i = 0; i < count; i++) {
+        lines[i] = (sv_polyline){.points = items[i].points, .is_closed = items[i].is_closed};
+    }
+    sv_status status = sv_join_polylines(&(sv_array){.items = lines, .count = count}, file->metres,
+                                         file->request->job, file->source.error);
+    paths->count = 0;
+    for (size_t i = 0; i < count; i++) {
+        items[i].points = lines[i].points;
+        items[i].is_closed = lines[i].is_closed;
+        if (lines[i].points.count > 0) {
+            items[paths->count++] = items[i];
+        }
+    }
+    free(lines);
+    return status == SV_OK ? sv_dxf_spend(file, count) : status;
 }

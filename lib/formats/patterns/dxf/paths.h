@@ -29,6 +29,9 @@ sv_status sv_dxf_expand_block(dxf_file *file, const dxf_block *block, const dxf_
 /* Moves `path` to the end of `paths`, or frees its points if memory runs out. */
 sv_status sv_dxf_add_path(const dxf_file *file, sv_array *paths, dxf_path path);
 
+/* Joins paths as sv_join_polylines does, and removes those that are left without points. */
+sv_status sv_dxf_join_paths(dxf_file *file, sv_array *paths);
+
 void sv_dxf_free_paths(sv_array *paths);
 
 #endif

@@ -2,7 +2,6 @@
  * copies of four layers that should have more points, and in some exporters' files have fewer. */
 #include "formats/patterns/dxf/piece.h"
 
-#include "formats/patterns/dxf/chains.h"
 #include "formats/patterns/dxf/rings.h"
 #include "formats/patterns/dxf/texts.h"
 #include "formats/text/ascii.h"
@@ -96,7 +95,7 @@ static double beside_fold(const layers *of, sv_vec2 point) {
 
 /* Whether the ring lies on one side of the fold, and has an edge on it. */
 static bool is_half(const layers *of, const sv_array *ring) {
-    double tolerance = ON_FOLD * sv_dxf_ring_length(ring);
+    double tolerance = ON_FOLD * sv_ring_length(ring);
     double before = beside_fold(of, dxf_points(ring)[ring->count - 1].at);
     bool has_left = false;
     bool has_right = false;
@@ -112,7 +111,7 @@ static bool is_half(const layers *of, const sv_array *ring) {
 }
 
 static bool is_closed_by_fold(const layers *of, const dxf_path *path) {
-    double tolerance = ON_FOLD * sv_dxf_ring_length(&path->points);
+    double tolerance = ON_FOLD * sv_ring_length(&path->points);
     return of->has_fold && fabs(beside_fold(of, first_point(path))) <= tolerance &&
            fabs(beside_fold(of, last_point(path))) <= tolerance;
 }
@@ -123,7 +122,7 @@ static sv_array *main_ring(const layers *of, dxf_role role) {
     double largest_area = -1;
     for (size_t i = 0; i < of->paths[role].count; i++) {
         dxf_path *path = &dxf_paths(&of->paths[role])[i];
-        double area = sv_dxf_ring_area(&path->points);
+        double area = sv_ring_area(&path->points);
         if (area > largest_area) {
             largest = path;
             largest_area = area;
@@ -200,7 +199,7 @@ static sv_status settle_fold(piece_reader *r) {
 static sv_array *usable_sew_line(const layers *of) {
     sv_array *ring = main_ring(of, DXF_SEW_LINE);
     bool is_usable = ring != NULL && (!of->has_fold || is_half(of, ring)) &&
-                     sv_dxf_ring_length(ring) >= SEW_LINE_LENGTH * sv_dxf_ring_length(of->cut_line);
+                     sv_ring_length(ring) >= SEW_LINE_LENGTH * sv_ring_length(of->cut_line);
     return is_usable ? ring : NULL;
 }
 
@@ -226,7 +225,7 @@ static sv_status copy_outline(piece_reader *r) {
     const sv_array *dense =
         main_ring(&r->own, is_cut_line ? DXF_DENSE_CUT_LINE : DXF_DENSE_SEW_LINE);
     if (dense != NULL && dense->count > ring->count &&
-        fabs(sv_dxf_ring_length(dense) / sv_dxf_ring_length(ring) - 1) < DENSE_LENGTH_ERROR) {
+        fabs(sv_ring_length(dense) / sv_ring_length(ring) - 1) < DENSE_LENGTH_ERROR) {
         ring = dense;
     }
     sv_array *outline = &r->drawn->outline;
@@ -257,7 +256,7 @@ static sv_status find_corners(dxf_file *file, const layers *of, sv_array *corner
     const sv_array *turns = &of->paths[DXF_TURN_POINTS];
     const sv_array *curves = &of->paths[DXF_CURVE_POINTS];
     const sv_array *lines = &of->paths[DXF_INTERNAL_LINES];
-    double tolerance = SAME_POINT * sv_dxf_ring_length(of->line);
+    double tolerance = SAME_POINT * sv_ring_length(of->line);
     bool has_turn_point = false;
     sv_status status = sv_dxf_spend_passes(file, of->line, turns->count);
     for (size_t i = 0; i < of->line->count && status == SV_OK; i++) {
@@ -305,8 +304,8 @@ static sv_vec2 notch_position(const layers *of, const dxf_path *notch) {
     if (notch->points.count > 2) {
         return vec2_lerp(first, last, 0.5);
     }
-    bool starts_nearer = sv_dxf_nearest_place(of->cut_line, first).distance <=
-                         sv_dxf_nearest_place(of->cut_line, last).distance;
+    bool starts_nearer = sv_ring_nearest(of->cut_line, first).distance <=
+                         sv_ring_nearest(of->cut_line, last).distance;
     return starts_nearer ? first : last;
 }
 
@@ -359,7 +358,7 @@ static sv_array *denser(layers *of, dxf_role role, dxf_role dense_role) {
 /* Moves the path's points to the piece. A cut-out that leaves the outline can only be a line. */
 static sv_status add_inner_path(piece_reader *r, dxf_path *path, bool is_cut) {
     sv_array *points = &path->points;
-    bool is_hole = is_cut && path->is_closed && sv_dxf_ring_area(points) > 0;
+    bool is_hole = is_cut && path->is_closed && sv_ring_area(points) > 0;
     sv_status status =
         sv_dxf_spend_passes(r->file, &r->drawn->outline, is_hole ? points->count : 0);
     if (status != SV_OK) {

@@ -25,22 +25,6 @@ sv_status sv_dxf_spend_passes(dxf_file *file, const sv_array *ring, size_t passe
     return sv_dxf_spend(file, passes * (ring->count / VISITS_PER_POINT + 1));
 }
 
-double sv_dxf_ring_length(const sv_array *ring) {
-    double length = 0;
-    for (size_t i = 0; i < ring->count; i++) {
-        length += edge_length(ring, i);
-    }
-    return length;
-}
-
-double sv_dxf_ring_area(const sv_array *ring) {
-    double area = 0;
-    for (size_t i = 1; i < ring->count; i++) {
-        area += vec2_triangle_area(point_at(ring, 0), point_at(ring, i - 1), point_at(ring, i));
-    }
-    return fabs(area);
-}
-
 bool sv_dxf_ring_contains(const sv_array *ring, sv_vec2 point) {
     bool is_inside = false;
     for (size_t i = 0; i < ring->count; i++) {
@@ -81,24 +65,6 @@ size_t sv_dxf_nearest_vertex(const sv_array *ring, sv_vec2 point) {
             least = distance;
             nearest = i;
         }
-    }
-    return nearest;
-}
-
-dxf_place sv_dxf_nearest_place(const sv_array *ring, sv_vec2 point) {
-    dxf_place nearest = {0, INFINITY};
-    double along = 0;
-    for (size_t i = 0; i < ring->count; i++) {
-        sv_vec2 a = point_at(ring, i);
-        sv_vec2 b = point_at(ring, i + 1);
-        double length = edge_length(ring, i);
-        double dot = vec2_dot(vec2_sub(point, a), vec2_sub(b, a));
-        double share = dot > 0 ? fmin(dot / (length * length), 1) : 0;
-        double distance = vec2_distance(vec2_lerp(a, b, share), point);
-        if (distance < nearest.distance) {
-            nearest = (dxf_place){along + share * length, distance};
-        }
-        along += length;
     }
     return nearest;
 }
@@ -154,7 +120,7 @@ static sv_vec2 point_along(const sv_array *ring, double along) {
 sv_vec2 sv_dxf_grade_point(const dxf_grading *grading, sv_vec2 point) {
     const double *from = grading->from_places.items;
     const double *to = grading->to_places.items;
-    double along = sv_dxf_nearest_place(grading->from, point).along;
+    double along = sv_ring_nearest(grading->from, point).along;
     size_t i = 0;
     while (i + 2 < grading->from_places.count && from[i + 1] <= along) {
         i++;

@@ -3,13 +3,12 @@
 #define SELVAGE_DXF_RINGS_H
 
 #include "formats/patterns/dxf/paths.h"
+#include "formats/patterns/polyline.h"
 #include "geometry/base/vector2.h"
 
 /* Counts `passes` visits to every point of the ring against the limit. */
 sv_status sv_dxf_spend_passes(dxf_file *file, const sv_array *ring, size_t passes);
 
-double sv_dxf_ring_length(const sv_array *ring);
-double sv_dxf_ring_area(const sv_array *ring);
 bool sv_dxf_ring_contains(const sv_array *ring, sv_vec2 point);
 
 /* Removes each point that equals the one before it, and a repeated first point. */
@@ -19,13 +18,6 @@ void sv_dxf_remove_repeats(sv_array *ring);
 bool sv_dxf_is_sharp(const sv_array *ring, size_t index);
 
 size_t sv_dxf_nearest_vertex(const sv_array *ring, sv_vec2 point);
-
-typedef struct dxf_place {
-    double along; /* from the ring's first point */
-    double distance;
-} dxf_place;
-
-dxf_place sv_dxf_nearest_place(const sv_array *ring, sv_vec2 point);
 
 /* Pairs of places that correspond on the same line in two sizes. */
 typedef struct dxf_grading {

@@ -1,7 +1,8 @@
 /* The SVG reader. svg_document.c parses the XML, svg_scene.c turns it into polylines, and here
  * those become pieces: FreeSewing's parts if there are any, or else the outermost outlines. */
+#include "formats/patterns/joining.h"
+#include "formats/patterns/nesting.h"
 #include "formats/patterns/svg/svg_freesewing.h"
-#include "formats/patterns/svg/svg_joining.h"
 #include "geometry/base/fail.h"
 
 #include <math.h>
@@ -93,7 +94,8 @@ static void finish_piece(sv_drawn_piece *piece) {
 static bool fills_page(const svg_scene *scene, const sv_polyline *line) {
     sv_vec2 size = size_of(&line->points);
     return scene->page.x > 0 && scene->page.y > 0 && size.x >= FRAME_SIDE * scene->page.x &&
-           size.y >= FRAME_SIDE * scene->page.y && sv_polyline_area(line) > 0.99 * size.x * size.y;
+           size.y >= FRAME_SIDE * scene->page.y &&
+           sv_ring_area(&line->points) > 0.99 * size.x * size.y;
 }
 
 /* A rectangle that fills the page is a background or a frame if anything that could be a piece is
@@ -112,7 +114,7 @@ static bool has_frames(const svg_scene *scene) {
         if (lines[i].group == frame_group) {
             return false; /* it has a hole */
         }
-        has_piece |= sv_polyline_area(&lines[i]) >= FRAMED_AREA * scene->page.x * scene->page.y;
+        has_piece |= sv_ring_area(&lines[i].points) >= FRAMED_AREA * scene->page.x * scene->page.y;
     }
     return has_piece;
 }
@@ -152,7 +154,7 @@ static bool warn_of_kept_frame(const svg_scene *scene, sv_drawing *drawing) {
 
 static sv_status add_outlines(const sv_drawing_request *request, svg_scene *scene,
                               sv_drawing *drawing, sv_error *error) {
-    sv_status status = sv_svg_join_lines(request, scene->metres, &scene->lines, error);
+    sv_status status = sv_join_polylines(&scene->lines, scene->metres, request->job, error);
     if (status != SV_OK) {
         return status;
     }

@@ -3,6 +3,7 @@
 #include "formats/patterns/svg/svg_allowance.h"
 
 #include "formats/patterns/curves.h"
+#include "geometry/base/vector2.h"
 
 #include <math.h>
 
@@ -18,27 +19,6 @@ typedef struct stretch {
 
 static sv_vec2 point_at(const sv_array *points, size_t index) {
     return ((const sv_drawn_point *)points->items)[index % points->count].at;
-}
-
-static double distance(sv_vec2 a, sv_vec2 b) {
-    return hypot(b.x - a.x, b.y - a.y);
-}
-
-sv_ring_place sv_ring_nearest(const sv_array *ring, sv_vec2 point) {
-    sv_ring_place nearest = {.at = point_at(ring, 0), .distance = INFINITY};
-    for (size_t i = 0; i < ring->count; i++) {
-        sv_vec2 a = point_at(ring, i);
-        sv_vec2 along = {point_at(ring, i + 1).x - a.x, point_at(ring, i + 1).y - a.y};
-        double t = ((point.x - a.x) * along.x + (point.y - a.y) * along.y) /
-                   (along.x * along.x + along.y * along.y);
-        t = t > 0 ? fmin(t, 1) : 0;
-        sv_vec2 at = {a.x + along.x * t, a.y + along.y * t};
-        if (distance(at, point) < nearest.distance) {
-            double position = fmod((double)i + t, (double)ring->count);
-            nearest = (sv_ring_place){at, distance(at, point), position};
-        }
-    }
-    return nearest;
 }
 
 /* How far `to` lies ahead of `from`, in edges. */
@@ -60,7 +40,7 @@ static stretch stretch_of(const sv_array *seam, const sv_array *points) {
 static bool starts_within(const sv_array *seam, const stretch *inner, const stretch *outer,
                           double tolerance) {
     return ahead(seam, outer->from, inner->from) < ahead(seam, outer->from, outer->to) &&
-           distance(inner->from.at, outer->to.at) > tolerance;
+           vec2_distance(inner->from.at, outer->to.at) > tolerance;
 }
 
 static bool is_free(const sv_array *seam, const stretch *wanted, const stretch *taken, size_t count,
@@ -71,7 +51,7 @@ static bool is_free(const sv_array *seam, const stretch *wanted, const stretch *
             return false;
         }
     }
-    return distance(wanted->from.at, wanted->to.at) > tolerance;
+    return vec2_distance(wanted->from.at, wanted->to.at) > tolerance;
 }
 
 static int compare_starts(const void *left, const void *right) {
@@ -93,7 +73,7 @@ static bool add_stretch(sv_array *cut, const stretch *added) {
 
 static bool add_seam_between(sv_array *cut, const sv_array *seam, sv_ring_place from,
                              sv_ring_place to, double tolerance) {
-    if (distance(from.at, to.at) <= tolerance) {
+    if (vec2_distance(from.at, to.at) <= tolerance) {
         return true;
     }
     double end = from.position + ahead(seam, from, to);
@@ -147,7 +127,7 @@ static size_t cut_loop(sv_drawn_point *points, size_t count, sv_vec2 next, doubl
     double length = 0;
     for (size_t back = 2; back < count && back < MAX_LOOP_EDGES; back++) {
         size_t end = count - back;
-        length += distance(points[end].at, points[end + 1].at);
+        length += vec2_distance(points[end].at, points[end + 1].at);
         if (length > max_length) {
             break;
         }
@@ -166,7 +146,7 @@ void sv_remove_small_loops(sv_array *ring, double max_length) {
     size_t count = 0;
     for (size_t i = 0; i < ring->count; i++) {
         count = cut_loop(points, count, points[i].at, max_length);
-        if (count == 0 || distance(points[count - 1].at, points[i].at) > 0) {
+        if (count == 0 || vec2_distance(points[count - 1].at, points[i].at) > 0) {
             points[count++] = points[i];
         }
     }

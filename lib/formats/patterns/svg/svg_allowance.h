@@ -2,17 +2,7 @@
 #ifndef SELVAGE_PATTERNS_SVG_ALLOWANCE_H
 #define SELVAGE_PATTERNS_SVG_ALLOWANCE_H
 
-#include "formats/patterns/nesting.h"
-
-/* The point of a ring that is nearest to another. */
-typedef struct sv_ring_place {
-    sv_vec2 at;
-    double distance;
-    double position; /* the index of its edge, plus the share of that edge */
-} sv_ring_place;
-
-/* `ring` has at least one sv_drawn_point. */
-sv_ring_place sv_ring_nearest(const sv_array *ring, sv_vec2 point);
+#include "formats/patterns/polyline.h"
 
 #define ALLOWANCE_MAX_LINES 32
 

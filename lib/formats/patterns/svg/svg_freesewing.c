@@ -2,8 +2,8 @@
 #include "formats/patterns/svg/svg_freesewing.h"
 
 #include "formats/patterns/curves.h"
+#include "formats/patterns/joining.h"
 #include "formats/patterns/svg/svg_allowance.h"
-#include "formats/patterns/svg/svg_joining.h"
 #include "formats/patterns/svg/svg_style.h"
 #include "geometry/base/job.h"
 
@@ -111,10 +111,9 @@ static sv_status sort_lines(part_reader *reader, svg_scene *scene, sv_error *err
             return sv_fail_out_of_memory(error);
         }
     }
-    const sv_drawing_request *request = reader->request;
-    sv_status status = sv_svg_join_lines(request, METRES, &reader->seams, error);
-    return status == SV_OK ? sv_svg_join_lines(request, METRES, &reader->allowances, error)
-                           : status;
+    sv_job *job = reader->request->job;
+    sv_status status = sv_join_polylines(&reader->seams, METRES, job, error);
+    return status == SV_OK ? sv_join_polylines(&reader->allowances, METRES, job, error) : status;
 }
 
 static sv_polyline *largest(const sv_array *lines) {
@@ -122,7 +121,7 @@ static sv_polyline *largest(const sv_array *lines) {
     double found_area = -1;
     for (size_t i = 0; i < lines->count; i++) {
         sv_polyline *line = (sv_polyline *)lines->items + i;
-        double area = sv_polyline_area(line);
+        double area = sv_ring_area(&line->points);
         if (line->points.count >= 2 && area > found_area) {
             found = line;
             found_area = area;
@@ -147,7 +146,7 @@ static bool is_ring(const part_reader *reader, const sv_polyline *line) {
 static bool trace_cut_line(const part_reader *reader, const sv_polyline *seam, sv_array *cut) {
     sv_polyline *widest = largest(&reader->allowances);
     if (widest != NULL && is_ring(reader, widest) &&
-        sv_polyline_area(widest) > sv_polyline_area(seam)) {
+        sv_ring_area(&widest->points) > sv_ring_area(&seam->points)) {
         *cut = widest->points;
         widest->points = (sv_array){0};
         return true;
@@ -260,7 +259,7 @@ static sv_status read_part(part_reader *reader, svg_scene *scene, sv_drawing *dr
         return status;
     }
     sv_polyline *seam = largest(&reader->seams);
-    if (seam == NULL || sv_polyline_area(seam) == 0) {
+    if (seam == NULL || sv_ring_area(&seam->points) == 0) {
         bool ok = part->line_count == 0 ||
                   sv_drawing_warn(drawing, "part_left_out",
                                   "the part \"%s\" has no seam line, and was left out", part->name);

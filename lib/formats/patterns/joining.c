@@ -4,10 +4,12 @@
  * meet.
  *
  * Path i has the ends 2i and 2i + 1. An end also stands for the way along its path from there. */
-#include "formats/patterns/dxf/chains.h"
 
-#include "formats/patterns/dxf/rings.h"
+#include "formats/patterns/joining.h"
+
+#include "geometry/base/job.h"
 #include "geometry/base/sets.h"
+#include "geometry/base/vector2.h"
 
 /* Ends that have no other neighbour are joined over the smaller of these gaps. */
 static const double GAP_METRES = 2e-4;
@@ -22,8 +24,10 @@ typedef struct sorted_end {
 } sorted_end;
 
 typedef struct graph {
-    dxf_file *file;
-    dxf_path *paths;
+    sv_polyline *paths;
+    double metres;
+    sv_job *job;
+    sv_error *error;
     uint32_t end_count;
     sv_vec2 origin;
     double gap;
@@ -36,13 +40,17 @@ typedef struct graph {
     sorted_end *sorted; /* room for every end */
 } graph;
 
+static sv_vec2 point_at(const sv_array *points, size_t index) {
+    return ((const sv_drawn_point *)points->items)[index].at;
+}
+
 static const sv_array *points_of(const graph *g, uint32_t end) {
     return &g->paths[end / 2].points;
 }
 
 static sv_vec2 point_from(const graph *g, uint32_t end, size_t steps) {
     const sv_array *points = points_of(g, end);
-    return dxf_points(points)[end % 2 == 0 ? steps : points->count - 1 - steps].at;
+    return point_at(points, end % 2 == 0 ? steps : points->count - 1 - steps);
 }
 
 static int compare_keys(const void *left, const void *right) {
@@ -64,8 +72,8 @@ static int compare_ends(const void *left, const void *right) {
 }
 
 static void measure(graph *g) {
-    sv_vec2 low = point_from(g, 0, 0);
-    sv_vec2 high = low;
+    sv_vec2 low = {INFINITY, INFINITY};
+    sv_vec2 high = {-INFINITY, -INFINITY};
     for (uint32_t end = 0; end < g->end_count; end += 2) {
         for (size_t i = 0; i < points_of(g, end)->count; i++) {
             sv_vec2 point = point_from(g, end, i);
@@ -75,8 +83,8 @@ static void measure(graph *g) {
     }
     g->origin = low;
     g->gap = GAP_SHARE * vec2_distance(low, high);
-    if (g->file->metres > 0) {
-        g->gap = fmin(g->gap, GAP_METRES / g->file->metres);
+    if (g->metres > 0) {
+        g->gap = fmin(g->gap, GAP_METRES / g->metres);
     }
 }
 
@@ -89,10 +97,13 @@ static void drop_path(graph *g, uint32_t index) {
 static void find_free_paths(graph *g) {
     double exact = g->gap * EXACT_SHARE;
     for (uint32_t end = 0; end < g->end_count; end += 2) {
-        dxf_path *path = &g->paths[end / 2];
+        sv_polyline *path = &g->paths[end / 2];
+        if (path->points.count == 0) {
+            continue;
+        }
         path->is_closed |= vec2_distance(point_from(g, end, 0), point_from(g, end + 1, 0)) <= exact;
         g->is_free[end / 2] = !path->is_closed;
-        if (sv_dxf_ring_length(&path->points) <= 2 * exact) {
+        if (sv_ring_length(&path->points) <= 2 * exact) {
             drop_path(g, end / 2);
         }
     }
@@ -127,7 +138,7 @@ static void merge_ends(graph *g, double cell_size, bool only_loose) {
 static sv_vec2 mean_point(const sv_array *points) {
     sv_vec2 sum = {0, 0};
     for (size_t i = 0; i < points->count; i++) {
-        sum = vec2_add(sum, dxf_points(points)[i].at);
+        sum = vec2_add(sum, point_at(points, i));
     }
     return vec2_scale(sum, 1 / (double)points->count);
 }
@@ -201,7 +212,7 @@ static sv_status join(graph *g, const uint32_t *ends, size_t count, bool is_clos
         uint32_t end = ends[(is_reversed ? start + count - i : start + i) % count] ^ is_reversed;
         if (!append_path(g, end, !is_closed && i + 1 == count, &points)) {
             free(points.items);
-            return sv_dxf_allocated(g->file, false);
+            return sv_fail_out_of_memory(g->error);
         }
     }
     for (size_t i = 0; i < count; i++) {
@@ -209,7 +220,7 @@ static sv_status join(graph *g, const uint32_t *ends, size_t count, bool is_clos
     }
     g->paths[ends[lowest] / 2].points = points;
     g->paths[ends[lowest] / 2].is_closed = is_closed;
-    return sv_dxf_spend(g->file, count);
+    return job_advance(g->job, count) ? SV_OK : job_fail(g->job, g->error);
 }
 
 /* The signed area of the face, or 0 if one of its paths is taken. Marks it as walked. */
@@ -304,35 +315,28 @@ static sv_status join_all(graph *g) {
     return status;
 }
 
-static void remove_empty_paths(sv_array *paths) {
-    size_t count = 0;
-    for (size_t i = 0; i < paths->count; i++) {
-        if (dxf_paths(paths)[i].points.count > 0) {
-            dxf_paths(paths)[count++] = dxf_paths(paths)[i];
-        }
-    }
-    paths->count = count;
-}
-
-sv_status sv_dxf_join_paths(dxf_file *file, sv_array *paths) {
-    if (paths->count == 0) {
+sv_status sv_join_polylines(sv_array *lines, double metres, sv_job *job, sv_error *error) {
+    if (lines->count == 0) {
         return SV_OK;
     }
-    size_t ends = 2 * paths->count;
-    graph g = {.file = file, .paths = paths->items, .end_count = (uint32_t)ends};
+    size_t ends = 2 * lines->count;
+    graph g = {.paths = lines->items,
+               .metres = metres,
+               .job = job,
+               .error = error,
+               .end_count = (uint32_t)ends};
     g.nodes = calloc(ends, 4 * sizeof(uint32_t));
-    g.is_walked = calloc(ends + paths->count, sizeof(bool));
+    g.is_walked = calloc(ends + lines->count, sizeof(bool));
     g.sorted = calloc(ends, sizeof(sorted_end));
     sv_status status;
     if (g.nodes == NULL || g.is_walked == NULL || g.sorted == NULL || ends >= SV_NONE) {
-        status = sv_dxf_allocated(file, false);
+        status = sv_fail_out_of_memory(error);
     } else {
         g.next = g.nodes + ends;
         g.walk = g.next + ends;
         g.depths = g.walk + ends;
         g.is_free = g.is_walked + ends;
         status = join_all(&g);
-        remove_empty_paths(paths);
     }
     free(g.nodes);
     free(g.is_walked);
