@@ -7,7 +7,7 @@ size M as a GarmentCode design, with its stitches, and placed round the sample m
 
 Size M is for a chest of 96 cm and a height of 172 cm. The front and the back are halves on the
 fold. Each half of the sleeve cap is as long as its armhole, and has the same notches: one in front
-and two at the back. A notch at the top of the cap meets the shoulder seam.
+and two at the back. A notch at the top of the cap meets those at the shoulder seam.
 """
 import sys
 from typing import Iterator, NamedTuple
@@ -64,7 +64,7 @@ def bodice(name: str, grade: int, neck_drop: float, scoop: float, notches: list[
                shoulder - complex(scoop, 110), shoulder)
     neckline = (neck, neck - complex(4, 0.6 * neck_drop), centre + 0.6 * neck.real, centre)
     sides = [Side([0, width], HEM_ALLOWANCE), Side([width, underarm]),
-             Side(curve(*armhole), notches=tuple(notches)), Side([shoulder, neck]),
+             Side(curve(*armhole), notches=tuple(notches)), Side([shoulder, neck], notches=(0,)),
              Side(curve(*neckline)), Side([centre, 0], 0)]
     half: list[Edge] = [[width, underarm], armhole, [shoulder, neck], neckline]
     edges = [[-width, width], *half, *mirrored(half)]

@@ -137,3 +137,36 @@ test_a_seam_warns_when_its_marks_no_longer_pair() {
     post "$SESSION/sew" '{}'
     expect 201 '[.warnings[] | select(.code == "notch_mismatch") | .seam]' '["side"]'
 }
+
+# put_notched_side NAME PANEL REVERSE: the first side of the panel that has a notch.
+put_notched_side() {
+    get "$SESSION"
+    get "/v1/meshes/$(field ".panels.$2.mesh")"
+    put_list "$1" "$(field "{panel:\"$2\", side_at:{vertex:.marks.notches[0]}, reverse:$3}")"
+}
+
+# The sleeve's notches lie 80 mm from the front underarm, at the shoulder, and 95 and 80 mm from
+# the back underarm, in every size.
+test_marks_still_meet_after_a_change_of_size() {
+    local size length=0
+    start_daemon
+    new_session '{}'
+    post "$SESSION/import?size=M" @api/examples/t-shirt.dxf
+    put_notched_side front FRONT false
+    put_notched_side back BACK true
+    put_notched_side cap SLEEVE false
+    put "$SESSION/seams/arm" '{"a":["front","back"], "b":"cap", "notches":"marks"}'
+    expect 200
+    for size in S M L; do
+        post "$SESSION/import?size=$size&replace=true" @api/examples/t-shirt.dxf
+        expect 200 .warnings '[]'
+        get "$SESSION/seams/arm"
+        expect 200 "[.notches, .length_a > $length, (.matched_notches | length)]" '["marks", true, 4]'
+        expect 200 '[.matched_notches[0][0] * .length_a, .matched_notches[0][1] * .length_b,
+                     (1 - .matched_notches[2][0]) * .length_a, (1 - .matched_notches[2][1]) * .length_b]
+                    | map(. * 10 | round)' '[80, 80, 95, 95]'
+        length=$(field .length_a)
+    done
+    post "$SESSION/sew" '{}'
+    expect 201 '[.warnings[] | select(.code == "notch_mismatch")]' '[]'
+}
