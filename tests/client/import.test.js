@@ -26,3 +26,20 @@ test("a pattern needs a unit, and cannot be uploaded as a mesh", async (t) => {
   await assertFails(() => session.import(pocket(100)), { code: "invalid_field" });
   await assertFails(() => selvage.meshes.upload(pocket(100)), { code: "unknown_format" });
 });
+
+test("the seam between two pieces that touch is found, and then applied", async (t) => {
+  const { selvage } = await startSession(t);
+  const session = await selvage.createSession({});
+  const vertices = "v 0 0 0\nv 1 0 0\nv 1 1 0\nv 0 1 0\nv 2 0 0\nv 2 1 0\n";
+  const imported = await session.import(`${vertices}g left\nf 1 2 3 4\ng right\nf 2 5 6 3\n`);
+  const panelsOf = ({ a, b }) => [...a, ...b].map((list) => list.panel);
+  assert.deepEqual((await session.findSeams()).seams.map(panelsOf), [["left", "right"]]);
+
+  const options = { ifRevision: imported.session.revision };
+  const applied = await session.findSeams({ apply: true }, options);
+  assert.equal(applied.seams[0].name, "seam 1");
+  assert.deepEqual((await session.findSeams()).seams, []);
+  await assertFails(() => session.findSeams({ apply: true }, options), {
+    code: "revision_mismatch",
+  });
+});

@@ -187,6 +187,19 @@ test_panels_are_counted_before_meshes_are_stored() {
     expect 200 '.meshes | length' 1
 }
 
+# At this spacing, meshing would fail on the limit on triangles.
+test_panels_are_counted_before_pieces_are_meshed() {
+    local shapes='' i
+    empty_session
+    for i in {0..256}; do shapes+=$(rectangle "strip$i" 20 $((30 * i))); done
+    import "$(svg "$shapes")" spacing=0.01
+    refused 413 too_large
+    contains "$(field .detail)" '257 pieces'
+    import "$(sed 's/Quantity: 1,1/Quantity: 255/' api/examples/t-shirt.dxf)" spacing=0.01
+    refused 413 too_large
+    contains "$(field .detail)" 'piece "SLEEVE": its quantity'
+}
+
 test_forms_and_gzip_give_the_same_mesh() {
     local mesh
     empty_session

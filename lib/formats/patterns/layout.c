@@ -9,10 +9,6 @@ static const double GAP_METRES = 0.05;
 static const double ROW_WIDTH = 1.6; /* times the side of a square with all panels' area */
 static const double MAX_PLACEMENT_METRES = 1e6;
 
-enum {
-    MAX_PANELS = 10000
-};
-
 /* Rows run to the right, and each lies below the one before. */
 typedef struct rows {
     double width, gap;
@@ -96,12 +92,6 @@ sv_status sv_assembly_lay_out(sv_assembly *assembly) {
     uint64_t count = 0;
     for (uint32_t i = 0; i < pattern->piece_count; i++) {
         count += copies_of(assembly_drawn_piece(assembly, i));
-        if (count > MAX_PANELS) {
-            return sv_assembly_blame(assembly, i,
-                                     SV_FAIL(assembly->error, SV_TOO_LARGE,
-                                             "its quantity exceeds the limit of %d panels in all",
-                                             MAX_PANELS));
-        }
     }
     pattern->panels = array_of_zeros(count, sizeof *pattern->panels);
     pattern->panel_pieces = array_of_none(count);

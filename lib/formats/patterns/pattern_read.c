@@ -11,7 +11,7 @@ static const double READING_SHARE = 0.2; /* of the job's progress */
 
 enum {
     MAX_POINTS = 4000000,
-    MAX_PIECES = 10000,
+    MAX_PANELS = 10000,
 };
 
 typedef struct pattern_reader {
@@ -68,10 +68,11 @@ struct sv_pattern_options {
     double spacing;
     bool use_cut_line;
     uint32_t max_triangles;
+    uint32_t max_panels;
 };
 
-static const sv_pattern_options DEFAULT_OPTIONS = {.unit = SV_UNIT_CENTIMETRE,
-                                                   .max_triangles = 20000000};
+static const sv_pattern_options DEFAULT_OPTIONS = {
+    .unit = SV_UNIT_CENTIMETRE, .max_triangles = 20000000, .max_panels = MAX_PANELS};
 
 sv_status sv_pattern_options_create(sv_pattern_options **options, sv_error *error) {
     *options = malloc(sizeof **options);
@@ -115,6 +116,10 @@ void sv_pattern_options_set_max_triangles(sv_pattern_options *options, uint32_t 
     options->max_triangles = count;
 }
 
+void sv_pattern_options_set_max_panels(sv_pattern_options *options, uint32_t count) {
+    options->max_panels = lower_of(count, MAX_PANELS);
+}
+
 static sv_status apply_options(const sv_pattern_options *options, sv_assembly *assembly) {
     assembly->metres = sv_unit_metres(options->unit);
     if (assembly->metres == 0) {
@@ -155,15 +160,32 @@ static sv_status read_drawing(sv_span file, const sv_pattern_options *options,
                    "the file is not a pattern in DXF, SVG or GarmentCode's JSON");
 }
 
+static sv_status check_counts(const sv_pattern_options *options, const sv_assembly *assembly) {
+    size_t pieces = assembly->pattern->drawing.pieces.count;
+    if (pieces > options->max_panels) {
+        return SV_FAIL(assembly->error, SV_TOO_LARGE,
+                       "the file has %zu pieces, and the limit is %u; export fewer pieces", pieces,
+                       options->max_panels);
+    }
+    uint64_t panels = 0;
+    for (uint32_t i = 0; i < pieces; i++) {
+        const sv_drawn_piece *piece = assembly_drawn_piece(assembly, i);
+        panels += (uint64_t)piece->copies + piece->mirrored_copies;
+        if (panels > options->max_panels) {
+            return sv_assembly_blame(assembly, i,
+                                     SV_FAIL(assembly->error, SV_TOO_LARGE,
+                                             "its quantity exceeds the limit of %u panels in all",
+                                             options->max_panels));
+        }
+    }
+    return SV_OK;
+}
+
 static sv_status check_drawing(const sv_pattern_options *options, sv_assembly *assembly) {
     const sv_drawing *drawing = &assembly->pattern->drawing;
     sv_error *error = assembly->error;
     if (drawing->pieces.count == 0) {
         return SV_FAIL(error, SV_INVALID_PATTERN, "the file has no pieces");
-    }
-    if (drawing->pieces.count > MAX_PIECES) {
-        return SV_FAIL(error, SV_TOO_LARGE, "the file has %zu pieces, and the limit is %d",
-                       drawing->pieces.count, MAX_PIECES);
     }
     if (options->size != NULL && drawing->size == NULL && drawing->sizes.count == 0) {
         return SV_FAIL(error, SV_INVALID_ARGUMENT, "the file has no sizes to choose from");
@@ -236,6 +258,7 @@ sv_status sv_pattern_read(const void *bytes, size_t size, const sv_pattern_optio
     job_start(job);
     sv_status status = apply_options(options, &assembly);
     status = status == SV_OK ? read_drawing((sv_span){bytes, size}, options, &assembly) : status;
+    status = status == SV_OK ? check_counts(options, &assembly) : status;
     status = status == SV_OK ? check_drawing(options, &assembly) : status;
     status = status == SV_OK ? assemble(&assembly) : status;
     if (status != SV_OK) {

@@ -92,6 +92,27 @@ sv_status sv_assembly_draft_pieces(sv_assembly *assembly) {
     return status;
 }
 
+/* Where an outline runs back along itself with no cloth between, its points are in no triangle. */
+static sv_status check_kept_vertices(const sv_draft *draft, const sv_mesh_data *data,
+                                     sv_error *error) {
+    bool *is_used = array_of_zeros(data->vertex_count, sizeof *is_used);
+    if (is_used == NULL) {
+        return sv_fail_out_of_memory(error);
+    }
+    for (size_t i = 0; i < 3 * (size_t)data->triangle_count; i++) {
+        is_used[data->triangles[i / 3].v[i % 3]] = true;
+    }
+    bool are_all_used = true;
+    for (uint32_t i = 0; i < draft->point_count; i++) {
+        are_all_used &= draft->vertices[i] == SV_NONE || is_used[draft->vertices[i]];
+    }
+    free(is_used);
+    return are_all_used
+               ? SV_OK
+               : SV_FAIL(error, SV_INVALID_PATTERN,
+                         "the outline runs along itself, so that a part of the piece has no width");
+}
+
 static bool copy_outline_marks(const sv_draft *draft, sv_piece *piece) {
     const uint32_t *vertex = draft->vertices;
     bool ok = true;
@@ -174,10 +195,13 @@ static sv_status mesh_piece(sv_assembly *assembly, uint32_t index, uint32_t max_
     if (status != SV_OK) {
         return status;
     }
-    if (!add_uvs(&data, assembly->metres) || !copy_outline_marks(draft, piece) ||
-        !copy_lines(&draft->shape, piece)) {
+    bool ok = add_uvs(&data, assembly->metres) && copy_outline_marks(draft, piece) &&
+              copy_lines(&draft->shape, piece);
+    status = ok ? check_kept_vertices(draft, &data, assembly->error)
+                : sv_fail_out_of_memory(assembly->error);
+    if (status != SV_OK) {
         sv_mesh_data_free(&data);
-        return sv_fail_out_of_memory(assembly->error);
+        return status;
     }
     if (draft->shape.is_clockwise) {
         reverse_triangles(&data);

@@ -40,6 +40,9 @@ SV_API void sv_pattern_options_set_spacing(sv_pattern_options *options, double s
 SV_API void sv_pattern_options_set_cut_line(sv_pattern_options *options, bool use_cut_line);
 SV_API void sv_pattern_options_set_max_triangles(sv_pattern_options *options, uint32_t count);
 
+/* Lowers the limit on pieces, and on panels, from 10,000. */
+SV_API void sv_pattern_options_set_max_panels(sv_pattern_options *options, uint32_t count);
+
 typedef struct sv_pattern sv_pattern;
 typedef struct sv_piece sv_piece;
 

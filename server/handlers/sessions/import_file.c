@@ -13,12 +13,6 @@ static sv_unit target_unit(const import *import) {
 }
 
 static bool allocate_pieces(call *call, import *import) {
-    if (import->piece_count > MAX_PANELS || import->panel_count > MAX_PANELS) {
-        return FAIL(call->fault, FAULT_TOO_LARGE,
-                    "the file has %u pieces that make %u panels, and the limit for each is %d; "
-                    "export fewer pieces",
-                    import->piece_count, import->panel_count, MAX_PANELS);
-    }
     import->pieces = call_allocate(call, import->piece_count, sizeof *import->pieces);
     import->panels = call_allocate(call, import->panel_count, sizeof *import->panels);
     return call_ok(call);
@@ -39,6 +33,7 @@ static sv_status run_pattern_reader(call *call, import *import, sv_span file, sv
     sv_pattern_options_set_size(options, given->size[0] != '\0' ? given->size : NULL);
     sv_pattern_options_set_cut_line(options, given->use_cut_line);
     sv_pattern_options_set_max_triangles(options, call->services->max_triangles);
+    sv_pattern_options_set_max_panels(options, MAX_PANELS);
     if (given->spacing > 0) {
         sv_pattern_options_set_spacing(options, given->spacing);
     }

@@ -58,6 +58,7 @@ static const struct {
     const char *words;
 } REFUSALS[] = {
     {MODEL(THREE_SIDES), SV_INVALID_PATTERN, -1, "piece \"a\" is open"},
+    {CODE_PAGE("ANSI_9957") NAMED("\xC7\xB0"), SV_INVALID_PATTERN, -1, "CP9957"},
     {MODEL(""), SV_INVALID_PATTERN, -1, "no closed outline"},
     {MODEL(POINT(0, nan, 0)), SV_INVALID_PATTERN, 10, "finite number, but has \"nan\""},
     {MODEL(BOX(0, 0, 0, 1e300, 1)), SV_INVALID_PATTERN, 5, "too large"},

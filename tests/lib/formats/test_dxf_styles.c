@@ -18,6 +18,11 @@ static const struct {
      NULL, "Back: 10000 cut 0+0;"},
     {SINGLE(SQUARE TEXT("Quantity: 3")), NULL, "A: 10000 cut 2+1;"},
     {SINGLE(SQUARE TEXT("Quantity: 2, 0")), NULL, "A: 10000 cut 2+0;"},
+    /* blocks without names, which lie on top of each other */
+    {DRAWING(BLOCK("A", SQUARE) BLOCK("B", SQUARE) BLOCK("C", BOX(1, 10, 10, 20, 20)),
+             INSERT("A") INSERT("B") INSERT("C")),
+     NULL, "A: 10000;B: 10000;C: 100;"},
+    {DRAWING(BLOCK("A", SQUARE TEXT("Quantity: 2")), INSERT("A")), NULL, "A: 10000 cut 1+1;"},
     /* a chain in any order and direction, with a repeated point */
     {SINGLE(OPEN(1, XY(0, 0) XY(100, 0) XY(100, 0)) LINE(1, 0, 100, 100, 100)
                 LINE(1, 100, 100, 100, 0) LINE(1, 0, 0, 0, 100) POINT(2, 0, 0)),
@@ -110,7 +115,7 @@ static sv_pattern *read_t_shirt(const char *size) {
 
 START_TEST(the_t_shirt_has_the_same_marks_in_every_size) {
     static const uint32_t CORNER_COUNTS[] = {8, 8, 4};
-    static const uint32_t NOTCH_COUNTS[] = {2, 4, 4};
+    static const uint32_t NOTCH_COUNTS[] = {4, 6, 4};
     sv_pattern *pattern = read_t_shirt(SIZES[_i]);
     uint32_t count = 0;
     sv_pattern_panels(pattern, &count);

@@ -226,6 +226,19 @@ START_TEST(every_size_has_its_corners_in_the_same_order) {
     sv_pattern_destroy(pattern);
 }
 
+/* After the rotation, the two runs along the left edge differ only by rounding. */
+START_TEST(an_outline_that_runs_along_itself_is_refused) {
+    const char *file =
+        "<svg xmlns='http://www.w3.org/2000/svg' width='600mm' viewBox='0 0 300 200'>"
+        "<path id='yoke' transform='translate(5 5) rotate(3)' "
+        "d='M0 0h100v60Q50 80 0 60zv20H20z'/></svg>";
+    sv_pattern *pattern;
+    sv_pattern_options_set_spacing(options, 5);
+    ck_assert_int_eq(sv_pattern_read(file, strlen(file), options, NULL, &pattern, &error),
+                     SV_INVALID_PATTERN);
+    ck_assert_ptr_nonnull(strstr(error.message, "piece \"yoke\": the outline runs along itself"));
+}
+
 void add_tests(TCase *tests) {
     tcase_add_checked_fixture(tests, create_options, destroy_options);
     tcase_add_test(tests, a_design_keeps_its_curves_and_winding);
@@ -233,6 +246,7 @@ void add_tests(TCase *tests) {
     tcase_add_test(tests, placements_turn_about_x_first_and_follow_the_unit);
     tcase_add_test(tests, a_stitch_on_an_edge_of_no_length_is_left_out);
     ADD_TABLE_TEST(tests, a_fault_is_named, FAULTS);
+    tcase_add_test(tests, an_outline_that_runs_along_itself_is_refused);
     tcase_add_test(tests, reading_can_be_cancelled_at_every_report);
     ADD_TABLE_TEST(tests, a_quantity_makes_panels_that_lie_apart_and_face_up, QUANTITIES);
     tcase_add_loop_test(tests, every_size_has_its_corners_in_the_same_order, 0, 2);

@@ -324,6 +324,17 @@ START_TEST(freesewing_parts_have_their_annotations) {
     ck_assert(piece(1)->grain.x == 30 && piece(1)->grain.y == 0);
 }
 
+START_TEST(a_fold_without_its_arrow_gives_a_warning) {
+    char text[FILE_SIZE];
+    load("parts.svg", text);
+    read_text(text);
+    ck_assert(!has_warning("fold_ignored"));
+    static const char ON_FOLD[] = "on the fold  ";
+    memcpy(strstr(text, "mirrored from"), ON_FOLD, sizeof ON_FOLD - 1);
+    read_text(text);
+    ck_assert(!piece(1)->has_fold && has_warning("fold_ignored"));
+}
+
 START_TEST(a_cut_line_follows_the_seam_where_there_is_no_allowance) {
     char text[FILE_SIZE];
     ck_assert_int_eq(read_bytes(text, load("parts.svg", text), true), SV_OK);
@@ -349,5 +360,6 @@ void add_tests(TCase *tests) {
     tcase_add_test(tests, other_files_are_not_detected);
     ADD_TABLE_TEST(tests, an_editors_file_is_the_same_however_it_is_saved, SAVED);
     tcase_add_test(tests, freesewing_parts_have_their_annotations);
+    tcase_add_test(tests, a_fold_without_its_arrow_gives_a_warning);
     tcase_add_test(tests, a_cut_line_follows_the_seam_where_there_is_no_allowance);
 }

@@ -43,6 +43,29 @@ static sv_span piece_name(const dxf_block *block) {
     return sv_dxf_value(&block->entities, "piecename");
 }
 
+/* Whether model space only inserts blocks, one for each block that has a cut line. Such blocks may
+ * lie on top of each other, so as a plain drawing they would hide each other. */
+static bool only_inserts_cut_lines(const dxf_file *file) {
+    size_t inserts = 0;
+    for (size_t i = 0; i < file->entities.count; i++) {
+        dxf_kind kind = ((const dxf_entity *)file->entities.items)[i].kind;
+        if (kind != DXF_INSERT && kind != DXF_TEXT && kind != DXF_MTEXT) {
+            return false;
+        }
+        inserts += kind == DXF_INSERT;
+    }
+    size_t cut_lines = 0;
+    for (size_t i = 0; i < file->blocks.count; i++) {
+        cut_lines += has_role((const dxf_block *)file->blocks.items + i, DXF_CUT_LINE);
+    }
+    return inserts > 1 && inserts == cut_lines;
+}
+
+static bool has_piece_text(const dxf_block *block) {
+    return piece_name(block).size > 0 || sv_dxf_value(&block->entities, "size").size > 0 ||
+           sv_dxf_value(&block->entities, "quantity").size > 0;
+}
+
 /* A plain drawing may have a layer 1 too, so the file must show something more of the standard. */
 bool sv_dxf_is_style(const dxf_file *file) {
     bool has_style_text = sv_dxf_style_value(file, "stylename").size > 0 ||
@@ -50,12 +73,12 @@ bool sv_dxf_is_style(const dxf_file *file) {
     for (size_t i = 0; i < file->blocks.count; i++) {
         const dxf_block *block = (const dxf_block *)file->blocks.items + i;
         if (has_role(block, DXF_CUT_LINE) &&
-            (has_style_text || piece_name(block).size > 0 || has_role(block, DXF_TURN_POINTS) ||
+            (has_style_text || has_piece_text(block) || has_role(block, DXF_TURN_POINTS) ||
              has_role(block, DXF_GRAIN) || has_role(block, DXF_SEW_LINE))) {
             return true;
         }
     }
-    return false;
+    return only_inserts_cut_lines(file);
 }
 
 static int compare_places(const void *left, const void *right) {

@@ -139,6 +139,7 @@ sv_status sv_dxf_copy_name(const dxf_file *file, sv_span name, char **copy) {
         char code_page[sizeof "CP" + MAX_CODE_PAGE_DIGITS];
         snprintf(code_page, sizeof code_page, "CP%.*s", (int)number.size, number.start);
         status = sv_utf8_from_code_page(name, code_page, copy, file->source.error);
+        status = status == SV_UNKNOWN_FORMAT ? dxf_fail_as(file, SV_INVALID_PATTERN) : status;
     } else {
         status = sv_utf8_copy(name, copy, file->source.error);
     }

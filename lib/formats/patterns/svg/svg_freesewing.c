@@ -190,16 +190,29 @@ static bool read_quantity(const char *text, sv_drawn_piece *piece) {
     return true;
 }
 
-static bool add_annotations(const part_reader *reader, const sv_polyline *seam,
-                            sv_drawn_piece *piece) {
+static bool mentions_fold(const char *title) {
+    return strstr(title, "plugin-annotations:onFold") != NULL || strstr(title, "fold") != NULL;
+}
+
+/* Only the arrow tells which edge is the fold. */
+static bool read_title(const part_reader *reader, sv_drawn_piece *piece, sv_drawing *drawing) {
     const svg_element *group = reader->part->element;
     for (size_t i = svg_index_of(reader->document, group); i < group->end; i++) {
         const svg_element *element = svg_element_at(reader->document, i);
-        if (element->kind == SVG_TEXT &&
-            read_quantity(sv_svg_text(reader->document, element), piece)) {
-            break;
+        const char *text = element->kind == SVG_TEXT ? sv_svg_text(reader->document, element) : "";
+        if (read_quantity(text, piece)) {
+            return reader->has_fold || !mentions_fold(text) ||
+                   sv_drawing_warn(drawing, "fold_ignored",
+                                   "the part \"%s\" is cut on the fold, but has no cut-on-fold "
+                                   "arrow, so it was not unfolded",
+                                   reader->part->name);
         }
     }
+    return true;
+}
+
+static bool add_annotations(const part_reader *reader, const sv_polyline *seam,
+                            sv_drawn_piece *piece) {
     piece->has_fold = reader->has_fold;
     piece->fold[0] = reader->fold[0];
     piece->fold[1] = reader->fold[1];
@@ -236,8 +249,8 @@ static bool add_inner_lines(sv_array *lines, const sv_polyline *seam, sv_drawn_p
 
 static bool add_piece(part_reader *reader, sv_polyline *seam, sv_drawing *drawing) {
     sv_drawn_piece *piece = sv_drawing_add_piece(drawing, reader->part->name);
-    if (piece == NULL || !add_annotations(reader, seam, piece) ||
-        !add_inner_lines(&reader->seams, seam, piece) ||
+    if (piece == NULL || !read_title(reader, piece, drawing) ||
+        !add_annotations(reader, seam, piece) || !add_inner_lines(&reader->seams, seam, piece) ||
         !add_inner_lines(&reader->marks, seam, piece)) {
         return false;
     }
