@@ -15,8 +15,10 @@ static inline bool float32_has_range_for_vector(sv_vec3 a) {
     return float32_has_range_for(a.x) && float32_has_range_for(a.y) && float32_has_range_for(a.z);
 }
 
+/* Without `volatile`, gcc 12 at -O2 leaves x and y unrounded. */
 static inline sv_vec3 float32_round(sv_vec3 a) {
-    return (sv_vec3){(float)a.x, (float)a.y, (float)a.z};
+    volatile float rounded[3] = {(float)a.x, (float)a.y, (float)a.z};
+    return (sv_vec3){rounded[0], rounded[1], rounded[2]};
 }
 
 /* The point to measure positions from: zero, but for a model that lies many times its size from
