@@ -75,6 +75,12 @@ $(BUILD)/%.so: $(BUILD)/%.so.$(VERSION)
 # The assembler embeds these files, so the compiler does not list them as dependencies.
 $(call objects,server/handlers/service.c): api/openapi.json
 $(call objects,server/store/migrations/migrations.c): $(wildcard server/store/migrations/*.sql)
+$(call objects,server/handlers/drape/drape_key.c): build/solver_digest
+
+# The solver's version, which keeps a drape that another solver made from answering a repeat.
+build/solver_digest: $(sort $(shell find lib/geometry lib/include -name '*.[ch]'))
+	@mkdir -p $(@D)
+	@cat $^ | sha256sum >$@.$$$$ && mv $@.$$$$ $@
 
 $(BUILD)/selvaged: $(call objects,$(DAEMON_SOURCES)) $(BUILD)/libserver.a $(LIBRARIES)
 	@echo "LINK $@"

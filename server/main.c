@@ -72,7 +72,10 @@ static bool serve(const config *config, listener *listener, state *state, const 
     char url[sizeof "http://" + ADDRESS_TEXT_SIZE];
     snprintf(url, sizeof url, "http://%s", host_and_port);
 
-    services services = {.state = state, .max_triangles = config->max_triangles};
+    services services = {.state = state,
+                         .max_triangles = config->max_triangles,
+                         .max_drape_triangles = config->max_drape_triangles,
+                         .drape_timeout_seconds = config->drape_timeout_seconds};
     services.started_at_ms = clock_wall_ms();
     services.write_transport_metrics = http_server_write_metrics;
     router router = routes_create_router(&services);

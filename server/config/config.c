@@ -78,13 +78,21 @@ static bool read_threads(config *config, const char *text, fault *fault) {
     return true;
 }
 
-static bool read_timeout(config *config, const char *text, fault *fault) {
+static bool read_duration(unsigned *duration, const char *text, fault *fault) {
     uint64_t seconds = 0;
     if (!parse_quantity(text, SECOND_UNITS, 86400, &seconds)) {
         return expected(fault, "a time from 1s to 1d, as 30 (seconds) or 5m", text);
     }
-    config->timeout_seconds = (unsigned)seconds;
+    *duration = (unsigned)seconds;
     return true;
+}
+
+static bool read_timeout(config *config, const char *text, fault *fault) {
+    return read_duration(&config->timeout_seconds, text, fault);
+}
+
+static bool read_drape_timeout(config *config, const char *text, fault *fault) {
+    return read_duration(&config->drape_timeout_seconds, text, fault);
 }
 
 static bool read_size(uint64_t *bytes, const char *text, fault *fault) {
@@ -110,13 +118,21 @@ static bool read_max_upload_bytes(config *config, const char *text, fault *fault
     return read_size(&config->max_upload_bytes, text, fault);
 }
 
-static bool read_max_triangles(config *config, const char *text, fault *fault) {
+static bool read_triangles(uint32_t *triangles, const char *text, fault *fault) {
     uint64_t count = 0;
     if (!parse_quantity(text, COUNT_UNITS, SV_MAX_TRIANGLES, &count)) {
         return expected(fault, "a whole number from 1 to 250M, as 5000, 500K or 20M", text);
     }
-    config->max_triangles = (uint32_t)count;
+    *triangles = (uint32_t)count;
     return true;
+}
+
+static bool read_max_triangles(config *config, const char *text, fault *fault) {
+    return read_triangles(&config->max_triangles, text, fault);
+}
+
+static bool read_max_drape_triangles(config *config, const char *text, fault *fault) {
+    return read_triangles(&config->max_drape_triangles, text, fault);
 }
 
 static bool read_session_ttl(config *config, const char *text, fault *fault) {
@@ -239,6 +255,8 @@ static const flag FLAGS[] = {
     {"--max-store-bytes", "SIZE", "50G", read_max_store_bytes, "room in the store"},
     {"--max-upload-bytes", "SIZE", "256M", read_max_upload_bytes, "the largest mesh file"},
     {"--max-triangles", "COUNT", "20M", read_max_triangles, "the most triangles in a mesh"},
+    {"--max-drape-triangles", "COUNT", "200K", read_max_drape_triangles, "in one drape's cloth"},
+    {"--drape-timeout", "TIME", "5m", read_drape_timeout, "for one drape's simulation"},
     {"--session-ttl", "TIME", "30d", read_session_ttl, "a session's life after a change"},
     {"--keys", "FILE", NULL, read_keys, "lines of \"tenant key\"; /v1 then needs a key or token"},
     {"--allow-host", "NAME", NULL, read_allowed_hosts,
@@ -262,7 +280,7 @@ void config_print_help(FILE *out) {
         char usage[NAME_SIZE];
         bool takes_value = flag->placeholder != NULL;
         snprintf(usage, sizeof usage, "%s %s", flag->name, takes_value ? flag->placeholder : "");
-        fprintf(out, "  %-25s%s", usage, flag->help);
+        fprintf(out, "  %-29s%s", usage, flag->help);
         if (takes_value && flag->fallback != NULL) {
             fprintf(out, " (default: %s)", flag->fallback);
         }

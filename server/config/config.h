@@ -27,6 +27,8 @@ typedef struct config {
     uint64_t max_store_bytes;
     uint64_t max_upload_bytes;
     uint32_t max_triangles;
+    uint32_t max_drape_triangles;
+    unsigned drape_timeout_seconds;
     int64_t session_ttl_ms;
     keys *keys; /* NULL without --keys */
     string_list allowed_hosts;

@@ -72,4 +72,7 @@ bool handle_find_seams(call *call);
 bool handle_fold(call *call);
 bool handle_sew(call *call);
 
+/* drape/drape.c */
+bool handle_drape(call *call);
+
 #endif

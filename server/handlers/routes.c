@@ -55,6 +55,7 @@ static const route ROUTES[] = {
      handle_find_seams},
     {"POST", SESSION "/fold", ACCESS_SESSION, BODY_OPTIONAL_JSON, PACE_LONG, handle_fold},
     {"POST", SESSION "/sew", ACCESS_SESSION, BODY_OPTIONAL_JSON, PACE_LONG, handle_sew},
+    {"POST", SESSION "/drape", ACCESS_SESSION, BODY_OPTIONAL_JSON, PACE_LONG, handle_drape},
 
     {"GET", "/healthz", ACCESS_PROBE, BODY_IGNORED, PACE_INSTANT, handle_health},
     {"GET", "/readyz", ACCESS_PROBE, BODY_IGNORED, PACE_SHORT, handle_readiness},

@@ -3,7 +3,10 @@
 #include "http/framing.h"
 #include "http/lanes.h"
 #include "http/reply.h"
+#include "http/stream.h"
 #include "memory/budget.h"
+#include "routing/accept.h"
+#include "routing/cors.h"
 #include "routing/report.h"
 #include "routing/url.h"
 
@@ -16,9 +19,6 @@
 
 #define BYTES_BETWEEN_YIELDS (128U << 10)
 
-/* A week. The watchdog enforces the real timeout. */
-#define UNREACHED_TIMEOUT_SECONDS (7U * 24 * 60 * 60)
-
 typedef enum stage {
     STAGE_HEADERS,
     STAGE_JUDGING, /* a worker is checking the headers, and sets `verdict` */
@@ -26,7 +26,8 @@ typedef enum stage {
     STAGE_DECIDED, /* `response` is the answer; what is left of the body is dropped */
 } stage;
 
-/* Belongs to its I/O thread, except while suspended, when it belongs to a worker. */
+/* Belongs to its I/O thread, except while suspended, when it belongs to a worker. Once its
+ * stream has begun it stays the worker's, and the I/O thread only reads the request's headers. */
 typedef struct exchange {
     traffic *traffic;
     struct MHD_Connection *connection;
@@ -44,6 +45,7 @@ typedef struct exchange {
     bool client_has_left;
     response response;
     reply reply;
+    stream *stream; /* NULL unless the client accepts lines of progress */
     report report;
     char target[];
 } exchange;
@@ -68,6 +70,17 @@ void *exchange_begin(void *context, const char *target, struct MHD_Connection *c
     return exchange;
 }
 
+static void destroy(exchange *exchange) {
+    traffic *traffic = exchange->traffic;
+    report_end(&exchange->report, traffic->router, &exchange->request);
+    buffer_free(&exchange->body);
+    response_free(&exchange->response);
+    stream_destroy(exchange->stream);
+    claim_shrink(&exchange->claim, 0);
+    free(exchange);
+    atomic_fetch_sub(&traffic->in_flight, 1);
+}
+
 void exchange_end(void *context, struct MHD_Connection *connection, void **slot,
                   enum MHD_RequestTerminationCode reason) {
     traffic *traffic = context;
@@ -76,16 +89,13 @@ void exchange_end(void *context, struct MHD_Connection *connection, void **slot,
         return;
     }
     *slot = NULL;
-    report_end(&exchange->report, traffic->router, &exchange->request);
     if (reason == MHD_REQUEST_TERMINATED_COMPLETED_OK && !exchange->body_has_ended) {
         linger_on(traffic->linger, exchange_socket(connection));
     }
-    buffer_free(&exchange->body);
-    response_free(&exchange->response);
-    claim_shrink(&exchange->claim, 0);
     watch_note_step(exchange->watch);
-    free(exchange);
-    atomic_fetch_sub(&traffic->in_flight, 1);
+    if (!stream_has_begun(exchange->stream) || stream_close(exchange->stream)) {
+        destroy(exchange);
+    }
 }
 
 static enum MHD_Result hand_to_worker(exchange *exchange);
@@ -96,7 +106,8 @@ static void decide(exchange *exchange) {
     exchange->stage = STAGE_DECIDED;
     exchange->request.body = (sv_span){0};
     buffer_free(&exchange->body);
-    claim_shrink(&exchange->claim, exchange->response.body.capacity);
+    claim_shrink(&exchange->claim,
+                 exchange->response.body.capacity + stream_capacity(exchange->stream));
 }
 
 static void refuse(exchange *exchange, fault_code code, const char *detail) {
@@ -142,6 +153,20 @@ static enum MHD_Result send_answer(exchange *exchange) {
                               .watch = exchange->watch,
                               .is_last = atomic_load(&exchange->traffic->draining)};
     return reply_queue(&exchange->reply, exchange->connection);
+}
+
+static enum MHD_Result send_stream_headers(exchange *exchange) {
+    response head = {.status = MHD_HTTP_OK, .content_type = NDJSON_TYPE};
+    response_add_header(&head, "X-Accel-Buffering", "no"); /* or nginx holds the lines back */
+    cors_add_headers(exchange->traffic->router, &exchange->request, &head);
+    reply reply = {.response = &head,
+                   .request_id = exchange->report.request_id,
+                   .is_last = atomic_load(&exchange->traffic->draining),
+                   .read_body = stream_read,
+                   .body_context = exchange->stream};
+    enum MHD_Result result = reply_queue(&reply, exchange->connection);
+    response_free(&head);
+    return result;
 }
 
 /* Reading */
@@ -265,6 +290,9 @@ static bool is_abandoned(void *context) {
     if (exchange->pace == PACE_INSTANT) {
         return false;
     }
+    if (stream_has_begun(exchange->stream)) {
+        return stream_is_closed(exchange->stream) || atomic_load(&exchange->traffic->closed);
+    }
     exchange->client_has_left = exchange->client_has_left || watch_client_has_left(exchange->watch);
     return exchange->client_has_left || atomic_load(&exchange->traffic->closed);
 }
@@ -291,20 +319,23 @@ static bool dispatch(exchange *exchange) {
     return true;
 }
 
-/* libmicrohttpd 0.9.75 reads from a resumed connection before it asks for the answer, and closes it
- * if the client has finished sending. It asks first if the connection has a timeout of its own. */
-static void keep_open_for_answer(exchange *exchange) {
-    if (watch_client_has_stopped_sending(exchange->watch)) {
-        MHD_set_connection_option(exchange->connection, MHD_CONNECTION_OPTION_TIMEOUT,
-                                  UNREACHED_TIMEOUT_SECONDS);
-    }
-}
-
 /* The I/O thread may free the exchange as soon as it is resumed. */
 static void resume(exchange *exchange) {
     traffic *traffic = exchange->traffic;
-    keep_open_for_answer(exchange);
+    reply_keep_connection_open(exchange->connection, exchange->watch);
     MHD_resume_connection(exchange->connection);
+    atomic_fetch_sub(&traffic->suspended, 1);
+}
+
+/* The log and the metrics get the status of the last line, and not the 200 that was sent. */
+static void finish_stream(exchange *exchange) {
+    traffic *traffic = exchange->traffic;
+    if (!stream_is_closed(exchange->stream)) {
+        report_answer(&exchange->report, traffic->router, &exchange->request, &exchange->response);
+    }
+    if (stream_finish(exchange->stream, &exchange->response.body)) {
+        destroy(exchange);
+    }
     atomic_fetch_sub(&traffic->suspended, 1);
 }
 
@@ -333,7 +364,11 @@ static void run_on_worker(void *context) {
         join_lane(exchange);
         return;
     }
-    resume(exchange);
+    if (stream_has_begun(exchange->stream)) {
+        finish_stream(exchange);
+    } else {
+        resume(exchange);
+    }
 }
 
 /* This increments `suspended` and then reads `closed`, while http_server_stop sets `closed` and
@@ -353,7 +388,22 @@ static enum MHD_Result hand_to_worker(exchange *exchange) {
     return MHD_YES;
 }
 
+static bool prepare_stream(exchange *exchange) {
+    request *request = &exchange->request;
+    if (request->route->pace != PACE_LONG ||
+        !accept_header_names(request->headers[HEADER_ACCEPT], NDJSON_TYPE)) {
+        return true;
+    }
+    report_choose_id(&exchange->report, request);
+    exchange->stream = stream_create(request, exchange->connection, exchange->watch);
+    return exchange->stream != NULL;
+}
+
 static enum MHD_Result take_whole_request(exchange *exchange) {
+    if (!prepare_stream(exchange)) {
+        refuse_for_memory(exchange);
+        return send_answer(exchange);
+    }
     const buffer *body = &exchange->body;
     exchange->request.body = (sv_span){body->size > 0 ? body->bytes : "", body->size};
     exchange->request.client = (client_probe){is_abandoned, exchange};
@@ -371,6 +421,9 @@ enum MHD_Result exchange_advance(void *context, struct MHD_Connection *connectio
     (void)path;
     (void)version;
     exchange *exchange = *slot;
+    if (exchange != NULL && stream_has_begun(exchange->stream)) {
+        return send_stream_headers(exchange);
+    }
     if (exchange == NULL || exchange->client_has_left) {
         return MHD_NO;
     }

@@ -60,7 +60,7 @@ void lanes_assign_request(job *job, const request *request, pace pace) {
     } else if (route->access == ACCESS_SESSION &&
                url_decode(request->parameters[0], session, sizeof session)) {
         /* This mirrors the session's lock, so that requests wait for it without a worker. Long work
-         * is left out, because a sew holds the lock only while it begins. */
+         * is left out, because a sew or a drape holds the lock only while it begins. */
         bool is_change = pace == PACE_SHORT && may_write(route);
         assign(job, caller->tenant, "session", session, is_change ? JOB_EXCLUSIVE : JOB_PLAIN);
     } else if (pace == PACE_LONG) {

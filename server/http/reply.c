@@ -5,6 +5,9 @@ enum {
     PIECE_BYTES = 64 << 10,
 };
 
+/* A week. The watchdog enforces the real timeout. */
+#define UNREACHED_TIMEOUT_SECONDS (7U * 24 * 60 * 60)
+
 /* libmicrohttpd refuses an empty value, so such a header is left out. */
 static bool add_header(struct MHD_Response *message, const char *name, const char *value) {
     return value == NULL || *value == '\0' ||
@@ -60,6 +63,10 @@ static struct MHD_Response *create_message_without_length(reply *reply) {
 
 static struct MHD_Response *create_message(reply *reply) {
     const buffer *body = &reply->response->body;
+    if (reply->read_body != NULL) {
+        return MHD_create_response_from_callback(MHD_SIZE_UNKNOWN, PIECE_BYTES, reply->read_body,
+                                                 reply->body_context, NULL);
+    }
     if (reply->response->status == MHD_HTTP_NOT_MODIFIED && body->size == 0) {
         return create_message_without_length(reply);
     }
@@ -84,4 +91,13 @@ enum MHD_Result reply_queue(reply *reply, struct MHD_Connection *connection) {
     }
     MHD_destroy_response(message);
     return result;
+}
+
+/* libmicrohttpd 0.9.75 reads from a resumed connection before it asks for the answer, and closes it
+ * if the client has finished sending. It asks first if the connection has a timeout of its own. */
+void reply_keep_connection_open(struct MHD_Connection *connection, const watch *watch) {
+    if (watch_client_has_stopped_sending(watch)) {
+        MHD_set_connection_option(connection, MHD_CONNECTION_OPTION_TIMEOUT,
+                                  UNREACHED_TIMEOUT_SECONDS);
+    }
 }

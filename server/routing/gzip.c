@@ -1,5 +1,7 @@
 #include "routing/gzip.h"
 
+#include "routing/accept.h"
+
 #include <inttypes.h>
 #include <strings.h>
 
@@ -79,34 +81,8 @@ bool gzip_decode_request(const request *request, task *task, buffer *body) {
     return decoded;
 }
 
-/* Whether a coding's parameters reject it, as ";q=0.0" does. */
-static bool is_declined(sv_span parameters) {
-    const char *equals = memchr(parameters.start, '=', parameters.size);
-    if (equals == NULL) {
-        return false;
-    }
-    double quality = 1;
-    sv_span value = {equals + 1, (size_t)(parameters.start + parameters.size - equals - 1)};
-    return sv_double_from_text(value, &quality) > 0 && quality == 0;
-}
-
 bool gzip_is_accepted(const request *request) {
-    const char *at = request->headers[HEADER_ACCEPT_ENCODING];
-    bool by_wildcard = false;
-    while (at != NULL && *at != '\0') {
-        at += strspn(at, ", \t");
-        size_t length = strcspn(at, ",");
-        size_t name_length = strcspn(at, ",; \t");
-        bool accepted = !is_declined((sv_span){at, length});
-        if (name_length == 4 && strncasecmp(at, "gzip", 4) == 0) {
-            return accepted;
-        }
-        if (name_length == 1 && *at == '*') {
-            by_wildcard = accepted;
-        }
-        at += length;
-    }
-    return by_wildcard;
+    return accept_header_allows(request->headers[HEADER_ACCEPT_ENCODING], "gzip");
 }
 
 static bool is_text(const char *content_type) {

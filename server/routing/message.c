@@ -3,6 +3,7 @@
 #include <strings.h>
 
 static const char *const HEADER_NAMES[HEADER_COUNT] = {
+    [HEADER_ACCEPT] = "Accept",
     [HEADER_ACCEPT_ENCODING] = "Accept-Encoding",
     [HEADER_ACCESS_CONTROL_REQUEST_HEADERS] = "Access-Control-Request-Headers",
     [HEADER_ACCESS_CONTROL_REQUEST_METHOD] = "Access-Control-Request-Method",

@@ -9,6 +9,7 @@
 
 /* The request headers that the daemon reads. */
 typedef enum header {
+    HEADER_ACCEPT,
     HEADER_ACCEPT_ENCODING,
     HEADER_ACCESS_CONTROL_REQUEST_HEADERS,
     HEADER_ACCESS_CONTROL_REQUEST_METHOD,
@@ -25,6 +26,19 @@ typedef enum header {
 
 #define MAX_PATH_PARAMETERS 2
 
+#define NDJSON_TYPE "application/x-ndjson"
+
+/* Takes lines of progress, which go out before the response's body. With the first line, the status
+ * 200 is sent, and the response's own status and headers no longer reach the client. So a handler
+ * that uses this must settle its response's encoding, and make its body one line. */
+typedef struct line_sink {
+    /* An empty buffer for the line, or NULL while the client has yet to take the previous one. */
+    buffer *(*begin_line)(void *context);
+    void (*end_line)(void *context);
+    void *context;
+    double progress; /* the last that was sent, for a handler that runs again; at first -1 */
+} line_sink;
+
 /* Start with a zeroed request. Its strings belong to the transport, and outlive it. */
 typedef struct request {
     const char *method;
@@ -32,6 +46,7 @@ typedef struct request {
     const char *headers[HEADER_COUNT]; /* NULL when absent */
     sv_span body;                      /* aligned as malloc aligns */
     client_probe client;
+    line_sink *lines; /* NULL unless the route is long and the client accepts NDJSON_TYPE */
 
     /* Set by router_admit. */
     const struct route *route;

@@ -29,6 +29,7 @@ static const problem_type PROBLEM_TYPES[] = {
     [FAULT_INVALID_PATTERN] = {422, "invalid_pattern", "The pattern is not valid"},
     [FAULT_NOT_CONTIGUOUS] = {422, "not_contiguous", "The edges form no single run"},
     [FAULT_CANNOT_SEW] = {422, "cannot_sew", "This cannot be sewn"},
+    [FAULT_DRAPE_TIMEOUT] = {422, "drape_timeout", "The drape took too long"},
     [FAULT_INTERNAL] = {500, "internal_error", "The server failed"},
     [FAULT_STORE_DAMAGED] = {500, "store_damaged", "Something stored is damaged"},
     [FAULT_BUSY] = {503, "busy", "The server is busy"},

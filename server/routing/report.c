@@ -129,6 +129,13 @@ static void log_request(log_level level, const report *report, const request *re
 void report_begin(report *report) {
     report->started_at_us = clock_steady_us();
     report->is_made = false;
+    report->request_id[0] = '\0';
+}
+
+void report_choose_id(report *report, const request *request) {
+    if (report->request_id[0] == '\0') {
+        choose_id(request, report->request_id);
+    }
 }
 
 void report_answer(report *report, const router *router, const request *request,
@@ -137,7 +144,7 @@ void report_answer(report *report, const router *router, const request *request,
         return;
     }
     report->is_made = true;
-    choose_id(request, report->request_id);
+    report_choose_id(report, request);
     int64_t duration_us = clock_steady_us() - report->started_at_us;
     request_metrics_count(router, request, response->status, duration_us);
     log_level level = level_of(request, response->status);

@@ -16,6 +16,9 @@ typedef struct report {
 /* When the request's first line has arrived. */
 void report_begin(report *report);
 
+/* Sets `request_id` early, for an answer whose headers go out before its outcome is known. */
+void report_choose_id(report *report, const request *request);
+
 /* When its answer is ready to be sent. Only the first report of a request counts. */
 void report_answer(report *report, const router *router, const request *request,
                    const response *response);

@@ -48,6 +48,11 @@ function bodyFaults(exchange, response) {
   if (!response.content[type]) {
     return [`the content type ${type} is not documented`];
   }
+  if (type === "application/x-ndjson") {
+    const lines = exchange.answer.trimEnd().split("\n");
+    const { schema } = response.content[type];
+    return lines.flatMap((line) => schemaFaults("line", schema, JSON.parse(line)));
+  }
   return type.endsWith("json")
     ? schemaFaults("answer", response.content[type].schema, JSON.parse(exchange.answer))
     : [];

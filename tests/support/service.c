@@ -19,6 +19,8 @@ test_service *service_start_on(const char *store) {
         abort();
     }
     service->services.max_triangles = 1000000;
+    service->services.max_drape_triangles = 200;
+    service->services.drape_timeout_seconds = 300;
     service->router = routes_create_router(&service->services);
     service->router.max_upload_bytes = 64U << 20;
     return service;

@@ -57,7 +57,9 @@ export function responseError(response: Response, body: string): SelvageError {
   };
   const problem = parseProblem(body);
   if (problem) {
-    return new SelvageError(problem.code, problem.detail, { ...problem, ...details });
+    // A problem that ends a stream arrives under the status 200.
+    const status = response.ok ? problem.status : response.status;
+    return new SelvageError(problem.code, problem.detail, { ...problem, ...details, status });
   }
   const status = `${response.status} ${response.statusText}`.trim();
   const message = `The answer (HTTP ${status}) is not Selvage's. Check the URL and any proxy.`;

@@ -1,6 +1,7 @@
 export { type CameraLike, type ElementLike, type PointerLike, pointerRay } from "./camera.js";
 export { type ClientOptions, Selvage } from "./client.js";
 export { Drag, DragError, type DragOptions } from "./drag.js";
+export type { DrapeOptions } from "./drape.js";
 export { type ErrorCode, SelvageError } from "./errors.js";
 export { Hover, type HoverOptions } from "./hover.js";
 export type { ExportFormat, ExportOptions, Meshes } from "./meshes.js";

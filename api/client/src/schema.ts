@@ -644,6 +644,31 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/v1/sessions/{id}/drape": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                /** @description The session. */
+                id: components["parameters"]["SessionId"];
+            };
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * Drape the garment on the body
+         * @description Closes the seams round the body, lets the cloth settle, and stores the result: the weld's mesh at new positions. Without a body or pins, the garment is closed, weightless and filled out. The session stays as it is, and is not locked meanwhile. A repeat is answered from the store, and a client that hangs up stops the work.
+         *
+         *     With `Accept: application/x-ndjson`, lines of progress come first, and the last line is the answer or a problem. The status is then 200, unless the request is refused before the work starts.
+         */
+        post: operations["drape"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/v1/sessions/{id}/sew": {
         parameters: {
             query?: never;
@@ -941,7 +966,7 @@ export interface components {
         Mesh: {
             id: components["schemas"]["MeshId"];
             /** @enum {string} */
-            format: "obj" | "json" | "stl" | "ply" | "off" | "gltf" | "glb" | "pattern" | "sewn";
+            format: "obj" | "json" | "stl" | "ply" | "off" | "gltf" | "glb" | "pattern" | "sewn" | "draped";
             /**
              * Format: date-time
              * @description When the mesh was stored. A mesh from a store of format 1 has the time of the upgrade.
@@ -1615,11 +1640,114 @@ export interface components {
             /** @description Null unless asked for. */
             maps: components["schemas"]["SewMaps"] | null;
         };
+        /** @description A property that is left out is cotton's or, in `fabrics`, that of `fabric`. */
+        FabricProperties: {
+            /** @description In grams a square metre. */
+            weight?: number;
+            /** @description In percent, under a load of 100 N a metre of width. */
+            stretch?: number;
+            /** @description In centimetres, by the cantilever test. */
+            bending_length?: number;
+            /** @description The coefficient against the body. */
+            friction?: number;
+        };
+        Fabric: ("cotton" | "jersey" | "silk" | "wool" | "denim") | components["schemas"]["FabricProperties"];
+        Pin: {
+            list: components["schemas"]["Name"];
+            /**
+             * @description Whether the list's vertices stay where, or only as high as, they are placed. Default: `place`.
+             * @enum {string}
+             */
+            hold?: "place" | "height";
+        };
+        DrapeRequest: {
+            /** @description Default: all. An empty array sews none, and only joins the panels in one mesh. */
+            seams?: components["schemas"]["Name"][];
+            /** @default false */
+            maps?: boolean;
+            /**
+             * @description If false, the mesh is deleted once no session holds it or has it among its last 16 results. A mesh that is already kept stays kept.
+             * @default true
+             */
+            keep?: boolean;
+            /** @description Default: `cotton`. */
+            fabric?: components["schemas"]["Fabric"];
+            /** @description By panel, in place of `fabric`. */
+            fabrics?: {
+                [key: string]: components["schemas"]["Fabric"];
+            };
+            pins?: components["schemas"]["Pin"][];
+            /** @description Against gravity. Default: `[0, 1, 0]`. */
+            up?: components["schemas"]["VectorInput"];
+            /** @description Needed if the session has no unit. It may not differ from the session's. */
+            unit?: components["schemas"]["Unit"];
+            /**
+             * @description Whether lines of progress have `vertices`.
+             * @default false
+             */
+            preview?: boolean;
+        };
+        DrapeMaps: {
+            /** @description For each panel, the new index of each of its vertices. */
+            vertices: {
+                [key: string]: number[];
+            };
+            /** @description For each new triangle, its panel's triangle; null in a bridge. */
+            source_triangles: (number | null)[];
+            /** @description For each new triangle, the lengths of edges 01, 12 and 20 before merging. */
+            rest_lengths: number[][];
+            /** @description For each triangle, the largest strain of its edges. */
+            strain: number[];
+            /** @description For each vertex, its distance from the body, which is negative inside. Null without a body. */
+            clearance: number[] | null;
+        };
+        /** @description Measured on the mesh that is returned. */
+        DrapeReport: {
+            /** @description Whether the cloth came to rest. */
+            settled: boolean;
+            /** @description |length ÷ rest length − 1|, over each triangle's edges. */
+            strain: {
+                median: number;
+                p95: number;
+                max: number;
+            };
+            /** @description The vertices inside the body. */
+            inside_body: number;
+            /** @description The times that an edge passes through a triangle. */
+            self_crossings: number;
+        };
+        DrapeWarning: {
+            /** @enum {string} */
+            code: "length_mismatch" | "twisted" | "notch_mismatch" | "too_tight" | "fell_off" | "tangled" | "not_settled" | "body_size";
+            detail: string;
+            /** @description Null unless it is a seam's own warning. */
+            seam: components["schemas"]["Name"] | null;
+            /** @description The panels that it is about, which may be none. Absent from a seam's own warning. */
+            panels?: components["schemas"]["Name"][];
+        };
+        DrapeResult: {
+            mesh: components["schemas"]["Mesh"];
+            /** @description Null unless asked for. */
+            maps: components["schemas"]["DrapeMaps"] | null;
+            report: components["schemas"]["DrapeReport"];
+            /** @description Those of the seams, and then the drape's own. */
+            warnings: components["schemas"]["DrapeWarning"][];
+        };
+        DrapeProgress: {
+            /** @description An estimate of the share that is done. It rises from line to line. */
+            progress: number;
+            /** @enum {string} */
+            phase: "sewing" | "closing" | "settling" | "measuring";
+            /** @description With `preview`, where the weld's vertices are now, to about 0.01 mm. */
+            vertices?: components["schemas"]["Vector"][];
+        };
+        /** @description One line of a streamed drape. */
+        DrapeLine: components["schemas"]["DrapeProgress"] | components["schemas"]["DrapeResult"] | components["schemas"]["Problem"];
         /**
          * @description `rate_limited`, `bad_gateway` and `gateway_timeout` come only from the project's nginx configuration.
          * @enum {string}
          */
-        ProblemCode: "malformed_json" | "malformed_request" | "unauthorized" | "forbidden" | "not_found" | "method_not_allowed" | "in_use" | "overlapping_seams" | "nothing_to_undo" | "nothing_to_redo" | "revision_mismatch" | "too_large" | "unknown_format" | "invalid_field" | "invalid_mesh" | "invalid_pattern" | "not_contiguous" | "cannot_sew" | "internal_error" | "store_damaged" | "busy" | "store_unavailable" | "store_newer" | "store_full" | "rate_limited" | "bad_gateway" | "gateway_timeout";
+        ProblemCode: "malformed_json" | "malformed_request" | "unauthorized" | "forbidden" | "not_found" | "method_not_allowed" | "in_use" | "overlapping_seams" | "nothing_to_undo" | "nothing_to_redo" | "revision_mismatch" | "too_large" | "unknown_format" | "invalid_field" | "invalid_mesh" | "invalid_pattern" | "not_contiguous" | "cannot_sew" | "drape_timeout" | "internal_error" | "store_damaged" | "busy" | "store_unavailable" | "store_newer" | "store_full" | "rate_limited" | "bad_gateway" | "gateway_timeout";
         /** @description An error, after RFC 9457. A refused request changes nothing. */
         Problem: {
             /** @description `urn:selvage:problem:` and the code. */
@@ -1986,6 +2114,16 @@ export type SewRequest = components['schemas']['SewRequest'];
 export type SewMaps = components['schemas']['SewMaps'];
 export type SewWarning = components['schemas']['SewWarning'];
 export type SewResult = components['schemas']['SewResult'];
+export type FabricProperties = components['schemas']['FabricProperties'];
+export type Fabric = components['schemas']['Fabric'];
+export type Pin = components['schemas']['Pin'];
+export type DrapeRequest = components['schemas']['DrapeRequest'];
+export type DrapeMaps = components['schemas']['DrapeMaps'];
+export type DrapeReport = components['schemas']['DrapeReport'];
+export type DrapeWarning = components['schemas']['DrapeWarning'];
+export type DrapeResult = components['schemas']['DrapeResult'];
+export type DrapeProgress = components['schemas']['DrapeProgress'];
+export type DrapeLine = components['schemas']['DrapeLine'];
 export type ProblemCode = components['schemas']['ProblemCode'];
 export type Problem = components['schemas']['Problem'];
 export type ResponseNotModified = components['responses']['NotModified'];
@@ -4380,6 +4518,52 @@ export interface operations {
             403: components["responses"]["Forbidden"];
             404: components["responses"]["NotFound"];
             412: components["responses"]["RevisionMismatch"];
+            422: components["responses"]["Unprocessable"];
+            "5XX": components["responses"]["ServerError"];
+        };
+    };
+    drape: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                /** @description The session. */
+                id: components["parameters"]["SessionId"];
+            };
+            cookie?: never;
+        };
+        requestBody?: {
+            content: {
+                "application/json": components["schemas"]["DrapeRequest"];
+            };
+        };
+        responses: {
+            /** @description The mesh was known, or the answer is streamed. `Location` is sent unless lines of progress come first. */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["DrapeResult"];
+                    "application/x-ndjson": components["schemas"]["DrapeLine"];
+                };
+            };
+            /** @description The mesh is new. */
+            201: {
+                headers: {
+                    Location: components["headers"]["Location"];
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["DrapeResult"];
+                };
+            };
+            400: components["responses"]["BadRequest"];
+            401: components["responses"]["Unauthorized"];
+            403: components["responses"]["Forbidden"];
+            404: components["responses"]["NotFound"];
+            409: components["responses"]["Conflict"];
+            413: components["responses"]["TooLarge"];
             422: components["responses"]["Unprocessable"];
             "5XX": components["responses"]["ServerError"];
         };

@@ -1,8 +1,12 @@
 import { Drag, type DragOptions } from "./drag.js";
+import { type DrapeOptions, followDrape } from "./drape.js";
 import { Hover, type HoverOptions } from "./hover.js";
 import type {
+  BodyChange,
   CompactGatherResult,
   Cursor,
+  DrapeRequest,
+  DrapeResult,
   EdgeList,
   FindSeamsRequest,
   Folding,
@@ -23,7 +27,7 @@ import type {
   SewRequest,
   SewResult,
 } from "./schema.js";
-import { type Api, type CallOptions, dataOf } from "./transport.js";
+import { type Api, type CallOptions, dataOf, NDJSON } from "./transport.js";
 import { type SendOptions, startSending, toBlob, type UploadSource } from "./upload.js";
 
 export interface ChangeOptions extends CallOptions {
@@ -51,6 +55,7 @@ export type ImportOptions = Omit<ImportQuery, "gesture"> & ChangeOptions & SendO
 
 type HistoryOptions = StateOptions & Pick<ChangeOptions, "ifRevision">;
 
+const BODY = "/v1/sessions/{id}/body";
 const PANEL = "/v1/sessions/{id}/panels/{name}";
 const LIST = "/v1/sessions/{id}/lists/{name}";
 const SEAM = "/v1/sessions/{id}/seams/{name}";
@@ -182,9 +187,8 @@ export class SessionHandle {
 
   /** Finds the unsewn borders that run along each other. Only `apply` changes the session. */
   findSeams(body: FindSeamsRequest = {}, options: ChangeOptions = {}): Promise<FoundSeams> {
-    const { gesture, ifRevision, signal } = options;
-    const params = { path: { id: this.id }, query: { gesture }, header: ifMatch(ifRevision) };
-    return dataOf(this.#api.POST("/v1/sessions/{id}/find_seams", { params, body, signal }));
+    const request = { ...this.#changeWhole(options), body };
+    return dataOf(this.#api.POST("/v1/sessions/{id}/find_seams", request));
   }
 
   /** Folds panels that lie in one plane into two layers. Only `apply` changes the session. */
@@ -198,6 +202,32 @@ export class SessionHandle {
   sew(body: SewRequest = {}, { signal }: CallOptions = {}): Promise<SewResult> {
     const params = { path: { id: this.id } };
     return dataOf(this.#api.POST("/v1/sessions/{id}/sew", { params, body, signal }));
+  }
+
+  /** Sets or moves the figure to dress. */
+  putBody(body: BodyChange, options: ChangeOptions = {}): Promise<Panel> {
+    return dataOf(this.#api.PUT(BODY, { ...this.#changeWhole(options), body }));
+  }
+
+  async deleteBody(options: ChangeOptions = {}): Promise<void> {
+    await this.#api.DELETE(BODY, this.#changeWhole(options));
+  }
+
+  /** Makes the garment as it is worn. The session stays as it is, and a signal stops the work. */
+  async drape(body: DrapeRequest = {}, options: DrapeOptions = {}): Promise<DrapeResult> {
+    const { response } = await this.#api.POST("/v1/sessions/{id}/drape", {
+      params: { path: { id: this.id } },
+      headers: { Accept: NDJSON },
+      body,
+      signal: options.signal,
+      parseAs: "stream",
+    });
+    return followDrape(response, options);
+  }
+
+  #changeWhole({ gesture, ifRevision, signal }: ChangeOptions) {
+    const params = { path: { id: this.id }, query: { gesture }, header: ifMatch(ifRevision) };
+    return { params, signal };
   }
 
   #whole({ expand, ifRevision, signal }: HistoryOptions) {

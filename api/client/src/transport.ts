@@ -7,6 +7,9 @@ export type Api = Client<paths>;
 
 export type Fetch = (request: Request) => Promise<Response>;
 
+/** The type of an answer that is read line by line, as it arrives. */
+export const NDJSON = "application/x-ndjson";
+
 export interface CallOptions {
   /** Ends the call, which then throws the signal's reason. A change may still have been made. */
   signal?: AbortSignal | undefined;
@@ -40,6 +43,9 @@ export function withTypedErrors(send: Fetch): Fetch {
     let body: ArrayBuffer;
     try {
       response = await send(request);
+      if (response.ok && response.headers.get("Content-Type") === NDJSON) {
+        return response;
+      }
       // Read here, so that an answer that breaks off is a network error too.
       body = await response.arrayBuffer();
     } catch (cause) {

@@ -10,6 +10,8 @@
 typedef struct services {
     state *state;
     uint32_t max_triangles;
+    uint32_t max_drape_triangles;
+    unsigned drape_timeout_seconds;
     int64_t started_at_ms;
 
     /* Set by routes_create_router, for the request metrics. */

@@ -201,3 +201,7 @@ void write_hit_and_snap(buffer *out, const sv_mesh *mesh, const sv_cursor *curso
     json_write_number(out, "t", snap->t);
     json_end_object(out);
 }
+
+void write_mesh_member(void *out, const mesh_record *record) {
+    write_record(out, "mesh", record);
+}

@@ -27,4 +27,7 @@ void write_hit(buffer *out, const char *name, const sv_mesh *mesh, const sv_hit 
 /* The members "hit" and "snap". `mesh` is read only if the cursor has either. */
 void write_hit_and_snap(buffer *out, const sv_mesh *mesh, const sv_cursor *cursor);
 
+/* A record_visitor that writes the member "mesh" into a buffer. */
+void write_mesh_member(void *out, const mesh_record *record);
+
 #endif

@@ -1,5 +1,6 @@
 #include "handlers/sessions/garment.h"
 
+#include "handlers/call/call_session.h"
 #include "handlers/sessions/panels.h"
 #include "handlers/sessions/seam_neighbours.h"
 
@@ -67,6 +68,22 @@ static bool copy_seams(call *call, const bool *chosen, sv_garment *garment) {
         list_count += seam->a.list_count + seam->b.list_count;
     }
     return call_ok(call);
+}
+
+const bool *read_chosen_seams(call *call) {
+    json_value names = json_member(&call->body, "seams");
+    if (!json_is_present(&names)) {
+        return NULL;
+    }
+    bool *chosen = call_allocate(call, session_count(call->session, ITEM_SEAM), sizeof *chosen);
+    json_iterator elements = json_elements(&names);
+    for (json_value name; chosen != NULL && json_next(&elements, &name);) {
+        const item *seam = find_named_item(call, ITEM_SEAM, &name);
+        if (seam != NULL) {
+            chosen[session_index_of(call->session, seam)] = true;
+        }
+    }
+    return chosen;
 }
 
 bool garment_from_session(call *call, const bool *chosen, sv_garment *garment) {

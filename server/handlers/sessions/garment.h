@@ -6,6 +6,10 @@
 
 #include <selvage/sew.h>
 
+/* For each seam, whether the member "seams" of the call's body names it. NULL, for all seams, when
+ * that member is absent. */
+const bool *read_chosen_seams(call *call);
+
 /* All panels, and the seams for which `chosen` is true (NULL for all), in name order. Everything
  * is copied, so the garment lasts as long as the call, even once the session is closed. */
 bool garment_from_session(call *call, const bool *chosen, sv_garment *garment);

@@ -5,55 +5,10 @@
 #include "handlers/meshes/publish.h"
 #include "handlers/sessions/garment.h"
 #include "handlers/sessions/seam_warnings.h"
+#include "handlers/sessions/sewn_json.h"
 
 static const char *const METHOD_NAMES[] = {
     [SV_SEW_WELD] = "weld", [SV_SEW_BRIDGE] = "bridge", NULL};
-
-/* NULL, for all seams, when the body names none. */
-static const bool *read_chosen_seams(call *call) {
-    json_value names = json_member(&call->body, "seams");
-    if (!json_is_present(&names)) {
-        return NULL;
-    }
-    bool *chosen = call_allocate(call, session_count(call->session, ITEM_SEAM), sizeof *chosen);
-    json_iterator elements = json_elements(&names);
-    for (json_value name; chosen != NULL && json_next(&elements, &name);) {
-        const item *seam = find_named_item(call, ITEM_SEAM, &name);
-        if (seam != NULL) {
-            chosen[session_index_of(call->session, seam)] = true;
-        }
-    }
-    return chosen;
-}
-
-static void write_maps(buffer *out, const sv_garment *garment, const sv_sewn *sewn) {
-    json_begin_object(out, "maps");
-    json_begin_object(out, "vertices");
-    const uint32_t *next = sewn->vertex_map;
-    for (uint32_t p = 0; p < garment->panel_count; p++) {
-        json_begin_array(out, garment->panel_names[p]);
-        for (uint32_t v = 0; v < sv_mesh_get_data(garment->panels[p].mesh)->vertex_count; v++) {
-            json_write_integer(out, NULL, *next++);
-        }
-        json_end_array(out);
-    }
-    json_end_object(out);
-    json_begin_array(out, "source_triangles");
-    for (uint32_t t = 0; t < sewn->data.triangle_count; t++) {
-        if (sewn->source_triangles[t] == SV_NONE) {
-            json_write_null(out, NULL);
-        } else {
-            json_write_integer(out, NULL, sewn->source_triangles[t]);
-        }
-    }
-    json_end_array(out);
-    json_begin_array(out, "rest_lengths");
-    for (uint32_t t = 0; t < sewn->data.triangle_count; t++) {
-        json_write_vec3(out, NULL, sewn->rest_lengths[t]);
-    }
-    json_end_array(out);
-    json_end_object(out);
-}
 
 static bool write_warnings(call *call, const sv_garment *garment, const garment_notches *notches,
                            const sv_sewn *sewn) {
@@ -66,15 +21,13 @@ static bool write_warnings(call *call, const sv_garment *garment, const garment_
     return true;
 }
 
-static void write_record_member(void *out, const mesh_record *record) {
-    write_record(out, "mesh", record);
-}
-
 static bool store_and_answer(call *call, const sv_garment *garment, const garment_notches *notches,
                              sv_sewn *sewn, bool keep) {
     json_begin_object(call->out, NULL);
     if (sewn->vertex_map != NULL) {
-        write_maps(call->out, garment, sewn);
+        json_begin_object(call->out, "maps");
+        write_sewn_maps(call->out, garment, sewn);
+        json_end_object(call->out);
     } else {
         json_write_null(call->out, "maps");
     }
@@ -83,7 +36,7 @@ static bool store_and_answer(call *call, const sv_garment *garment, const garmen
         !mesh_id_of_content(call, "sewn", &sewn->data, NULL, id)) {
         return false;
     }
-    publication publication = publication_of_result(call, keep, write_record_member);
+    publication publication = publication_of_result(call, keep, write_mesh_member);
     publish_mesh(call, &publication, id, "sewn", &sewn->data, (sv_weld){SV_WELD_NONE, 0});
     json_end_object(call->out);
     return call_ok(call);

@@ -234,8 +234,8 @@ static bool check_unheld(transaction *transaction, task *task, const char *id) {
     }
     return holder.rows == 0 ||
            FAIL(&task->fault, FAULT_IN_USE,
-                "a session holds this mesh, in a panel or in its undo history; delete the "
-                "sessions that GET /v1/sessions?mesh=%s lists",
+                "a session holds this mesh, as a panel, as its body or in its undo history; "
+                "delete the sessions that GET /v1/sessions?mesh=%s lists",
                 id);
 }
 

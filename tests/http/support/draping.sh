@@ -1,0 +1,27 @@
+# shellcheck shell=bash
+# shellcheck disable=SC2034 # the test files use these variables
+# Small cloths to drape. Their sessions have no unit, and their drapes are in centimetres.
+
+PINNED='"pins":[{"list":"top"}]'
+ENDLESS="$PINNED"', "up":[0,0,1], "fabric":"silk"'
+ACCEPT_LINES='Accept: application/x-ndjson'
+
+# The 4 by 3 grid, with the list "top".
+curtain() {
+    grid_session
+    put_list top '{"edges":[7,8,9,10]}'
+}
+
+# With the members $ENDLESS, its drape takes far longer than any test waits for it.
+endless_curtain() {
+    upload_grid 100 100
+    new_session
+    put_list top '{"edges":[0,1]}'
+}
+
+drape_request() { echo "{\"unit\":\"cm\"${1:+,$1}}"; }
+
+# drape [MEMBERS [CURL_OPTION...]]
+drape() { post "$SESSION/drape" "$(drape_request "${1-}")" "${@:2}"; }
+
+stream_drape() { drape "${1-}" --header "$ACCEPT_LINES" "${@:2}"; }
