@@ -43,13 +43,13 @@ test("a signal ends a drape", async (t) => {
 test("a problem in the last line is thrown with its own status", async () => {
   const session = sessionAnswering(
     '{"progress":0,"pha',
-    'se":"sewing"}\n{"status":422,"code":"drape_timeout",',
+    'se":"closing"}\n{"status":422,"code":"drape_timeout",',
     '"detail":"too slow"}\n',
   );
   await assertFails(session.drape(), { code: "drape_timeout", status: 422, message: "too slow" });
 });
 
 test("an answer that breaks off is a network error", async () => {
-  const session = sessionAnswering('{"progress":0,"phase":"sewing"}\n{"mesh":');
+  const session = sessionAnswering('{"progress":0,"phase":"closing"}\n{"mesh":');
   await assertFails(session.drape(), { code: "network_error" });
 });

@@ -94,6 +94,21 @@ check_body_limit() {
     exec 3>&-
 }
 
+has_seen_stream_close() { (($(times_seen 'stream was closed') == 1)); }
+
+check_streaming() {
+    local seconds
+    exec 3<>"/dev/tcp/${ADDRESS/://}"
+    printf 'POST /stream HTTP/1.1\r\nHost: localhost\r\nContent-Length: 0\r\n\r\n' >&3
+    timeout 60 grep -q progress <&3 || fail "a line of progress was held back"
+    exec 3>&-
+    within 60 has_seen_stream_close || fail "a hang-up did not reach the replica"
+    grep -q '"--drape-timeout", "TIME", "5m"' "$ROOT/server/config/config.c" ||
+        fail "the daemon's --drape-timeout has changed; change the proxy's timeout too"
+    seconds=$(sed -n 's/.*proxy_read_timeout \([0-9]*\)s;/\1/p' "$ROOT/docker/nginx.conf")
+    ((seconds > 300)) || fail "the proxy gives up before a drape does"
+}
+
 check_no_replay() {
     call "/vanish/$SECRET" --data '{}'
     is_problem 502 bad_gateway
@@ -140,6 +155,7 @@ start_replica
 start_proxy
 check_forwarding
 check_body_limit
+check_streaming
 check_no_replay
 check_timeout
 check_rate_limit

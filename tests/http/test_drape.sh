@@ -23,7 +23,7 @@ test_a_drape_has_the_welds_maps_and_a_report() {
 test_a_pinned_curtain_hangs_against_up() {
     curtain
     drape "$PINNED"', "up":[0,0,1], "fabric":{"bending_length":0.2}'
-    expect 201 '.mesh.bounds | [.min[2] < -2.5, (.max[1] * 100 | round)]' '[true, 300]'
+    expect 201 '.mesh.bounds | [.min[2] < -2.5, (.max[2] | round)]' '[true, 0]'
     drape "$PINNED"', "up":[0,0,-1], "fabrics":{"main":{"bending_length":0.2}}'
     expect 201 '.mesh.bounds.max[2] > 2.5' true
 }
@@ -114,7 +114,7 @@ test_any_other_input_is_simulated() {
         is_simulated "$members" || fail "$members was answered from the store"
     done
     ! is_simulated '"fabric":"cotton", "keep":false' || fail 'the same fabric was simulated'
-    put "$SEAM" '{"a":"fine","b":"coarse","flip":true,"notches":[{"a":0.4,"b":0.5}]}'
+    put "$SEAM" '{"a":"fine","b":"coarse","flip":true,"notches":[[0.4,0.5]]}'
     expect 200
     is_simulated '' || fail 'notches were overlooked'
     put "$SESSION/panels/right" "$(panel '{"position":[6,0,0]}')"

@@ -63,7 +63,7 @@ test_a_late_error_is_the_last_line() {
     endless_curtain
     stream_drape "$ENDLESS"
     expect 200
-    same "$(lines '[first.progress, last.status, last.code]')" '[0,422,"drape_timeout"]'
+    same "$(lines '[first.progress < 1, last.status, last.code]')" '[true,422,"drape_timeout"]'
 }
 
 test_the_session_is_free_and_hanging_up_stops_the_work() {

@@ -48,6 +48,8 @@ START_TEST(defaults_are_the_documented_ones) {
     ck_assert_uint_eq(read.max_store_bytes, 53687091200);
     ck_assert_uint_eq(read.max_upload_bytes, 268435456);
     ck_assert_uint_eq(read.max_triangles, 20000000);
+    ck_assert_uint_eq(read.max_drape_triangles, 200000);
+    ck_assert_uint_eq(read.drape_timeout_seconds, 300);
     ck_assert_int_eq(read.session_ttl_ms, 2592000000);
     ck_assert_uint_eq(read.cors_origins.count, 0);
     ck_assert(!read.no_auth && !read.full_durability);

@@ -1737,7 +1737,7 @@ export interface components {
             /** @description An estimate of the share that is done. It rises from line to line. */
             progress: number;
             /** @enum {string} */
-            phase: "sewing" | "closing" | "settling" | "measuring";
+            phase: "closing" | "settling" | "measuring";
             /** @description With `preview`, where the weld's vertices are now, to about 0.01 mm. */
             vertices?: components["schemas"]["Vector"][];
         };

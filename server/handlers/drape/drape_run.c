@@ -23,6 +23,8 @@ typedef struct drape_run {
     buffer preview;       /* the vertices for the next line */
 } drape_run;
 
+/* NULL while the panels are welded and checked. No line is sent then, so that an error in them
+ * keeps its HTTP status. */
 static const char *phase_name(sv_phase phase) {
     switch (phase) {
     case SV_PHASE_CLOSING:
@@ -32,7 +34,7 @@ static const char *phase_name(sv_phase phase) {
     case SV_PHASE_MEASURING:
         return "measuring";
     default:
-        return "sewing";
+        return NULL;
     }
 }
 
@@ -89,7 +91,7 @@ static bool continue_run(void *context, sv_phase phase, double fraction) {
     if (run->has_timed_out || task_is_abandoned(run->call->task)) {
         return false;
     }
-    if (run->lines != NULL) {
+    if (run->lines != NULL && phase_name(phase) != NULL) {
         send_progress(run, phase, fraction, now_us);
     }
     return true;

@@ -145,6 +145,23 @@ def sews(connect: Connect, hang_up: bool) -> list[Step]:
     return [partial(sew, connect(), owner.open_session(mesh)["path"]) for _ in range(16)]
 
 
+def drapes(connect: Connect) -> list[Step]:
+    """Half of the clients take previews. Each drape has a new `up`, so none is known."""
+    owner = connect()
+    mesh = owner.upload(grid(40, 40))
+    tilts = itertools.count()
+
+    def drape(client: Client, session: str) -> None:
+        request = {"pins": [{"list": "edge"}], "up": [next(tilts), 0, 100], "preview": True}
+        client.call("POST", f"{session}/drape", request, may_wait=True)
+
+    clients = [connect() for _ in range(8)]
+    for client in clients[::2]:
+        client.headers["Accept"] = "application/x-ndjson"
+    fields = {"unit": "cm", "lists": {"edge": {"edges": [0, 1]}}}
+    return [partial(drape, each, owner.open_session(mesh, **fields)["path"]) for each in clients]
+
+
 def slow_downloads(connect: Connect) -> list[Step]:
     owner = connect()
     mesh = owner.upload(grid(400, 400))
@@ -170,5 +187,6 @@ LOADS: dict[str, Load] = {
     "many-writers": many_writers,
     "sews": partial(sews, hang_up=False),
     "abandoned-sews": partial(sews, hang_up=True),
+    "drapes": drapes,
     "slow-downloads": slow_downloads,
 }
