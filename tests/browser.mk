@@ -11,3 +11,9 @@ browser/%: $(BUILD)/selvaged $(NODE_MODULES)
 
 bundling-tests: $(BUILD)/selvaged
 	@tests/deploy/test_bundling.sh $(CONFIG) $(BUILD)
+
+.PHONY: draping-pictures
+draping-pictures: $(BUILD)/examples/static/drape $(NODE_MODULES) web-packages ## draw the pictures of docs/draping.md
+	@server/web/node_modules/.bin/esbuild tests/pictures/scene.ts --bundle --global-name=scene \
+	    --log-level=warning --outfile=build/pictures/scene.js
+	@node tests/pictures/draping.js $< build/pictures/scene.js
