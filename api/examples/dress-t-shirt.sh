@@ -72,8 +72,8 @@ body=$(api POST meshes --data-binary "@$examples/mannequin.glb" | jq -r .id)
 api PUT "$session/body" -d '{"mesh":"'"$body"'"}' >/dev/null
 place FRONT 0,116,100 0,0,-1
 place BACK 0,116,-100 0,0,1
-place SLEEVE%202 30,200,-1 0,-1,0
-place SLEEVE -30,200,-1 0,-1,0
+place SLEEVE%202 30,200,-2 0,-1,0
+place SLEEVE -30,200,-2 0,-1,0
 
 # 4. Drape, and download. Four openings are left: the neck, the hem and two cuffs.
 draped=$(api POST "$session/drape")

@@ -66,7 +66,7 @@ static sv_status weld_garment(draping *work) {
 static sv_status fold_if_free(draping *work) {
     const sv_drape_options *options = work->simulation.options;
     if (options->body.mesh != NULL || options->pins.count > 0 ||
-        sv_fold_unwelded(&work->unwelded, &work->drape->sewn.data, work->garment->panel_count)) {
+        sv_fold_unwelded(&work->unwelded, &work->drape->sewn.data, work->garment)) {
         return SV_OK;
     }
     return sv_fail_out_of_memory(work->error);

@@ -37,6 +37,7 @@ typedef struct panel_shape {
 } panel_shape;
 
 typedef struct folding {
+    const sv_garment *garment;
     const sv_unwelded *cloth;
     const sv_mesh_data *welded;
     sv_pool pool;
@@ -70,10 +71,17 @@ static uint32_t measure_areas(folding *work) {
     return largest;
 }
 
+/* The y of a panel's mesh, along which its box is likely to be tight. */
+static sv_vec3 own_y_of(const folding *work, uint32_t panel, sv_vec3 normal) {
+    sv_vec3 y = direction_of(matrix_column(work->garment->panels[panel].transform.matrix, 1));
+    y = rejection_of(y, normal);
+    return length_of(y) > 0.5 ? direction_of(y) : perpendicular_to(normal);
+}
+
 /* False unless all panels lie in the plane of this one. */
 static bool find_plane(folding *work, uint32_t panel) {
     sv_vec3 normal = direction_of(work->shapes[panel].area);
-    work->plane = axes_from(work->shapes[panel].corner, perpendicular_to(normal), normal);
+    work->plane = axes_from(work->shapes[panel].corner, own_y_of(work, panel, normal), normal);
     sv_box box = {0};
     for (size_t i = 0; i < 3 * (size_t)work->welded->triangle_count; i++) {
         box_include(&box, point_in_axes(&work->plane, work->cloth->points[point_at(work, i)]));
@@ -151,7 +159,7 @@ static void choose_axes(folding *work, uint32_t panel) {
     shape->motion.from =
         length_of(along) > 0
             ? axes_from(vec3_divide(shape->middles, shape->long_count), along, normal)
-            : axes_from(shape->corner, work->plane.y, normal);
+            : axes_from(shape->corner, own_y_of(work, panel, normal), normal);
     sv_vec3 origin = point_in_axes(&work->plane, shape->motion.from.origin);
     sv_vec3 y = vector_in_axes(&work->plane, shape->motion.from.y);
     work->layout.pieces[panel].pose =
@@ -228,7 +236,8 @@ static sv_axes axes_of_pose(const folding *work, const sv_flat_pose *pose) {
 }
 
 static bool find_motions(folding *work, sv_job *job) {
-    uint32_t count = work->layout.piece_count;
+    uint32_t count = work->garment->panel_count;
+    work->layout.piece_count = count;
     if (count < 2) {
         return true;
     }
@@ -261,8 +270,9 @@ static const sv_motion *motion_of(const folding *work, uint32_t panel) {
     return piece->is_moved || piece->pose.facing < 0 ? &work->shapes[panel].motion : NULL;
 }
 
-bool sv_fold_unwelded(sv_unwelded *unwelded, const sv_mesh_data *welded, uint32_t panel_count) {
-    folding work = {.cloth = unwelded, .welded = welded, .layout.piece_count = panel_count};
+bool sv_fold_unwelded(sv_unwelded *unwelded, const sv_mesh_data *welded,
+                      const sv_garment *garment) {
+    folding work = {.cloth = unwelded, .welded = welded, .garment = garment};
     bool has_run = find_motions(&work, NULL);
     for (uint32_t point = 0; point < unwelded->point_count; point++) {
         const sv_motion *motion = motion_of(&work, unwelded->panels[point]);
@@ -278,8 +288,7 @@ sv_status sv_fold_garment(const sv_garment *garment, const sv_seam_options *seam
                           sv_job *job, sv_transform *transforms, bool *folded, sv_error *error) {
     sv_sewn sewn;
     sv_unwelded unwelded = {0};
-    folding work = {
-        .cloth = &unwelded, .welded = &sewn.data, .layout.piece_count = garment->panel_count};
+    folding work = {.cloth = &unwelded, .welded = &sewn.data, .garment = garment};
     sv_status status =
         sv_sew_with_unwelded(garment, NULL, seam_options, job, &sewn, &unwelded, error);
     if (status == SV_OK && !find_motions(&work, job)) {

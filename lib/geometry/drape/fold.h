@@ -6,6 +6,6 @@
 
 /* Moves the points of a weld as sv_fold_garment moves their panels.
  * False when memory runs out. */
-bool sv_fold_unwelded(sv_unwelded *unwelded, const sv_mesh_data *welded, uint32_t panel_count);
+bool sv_fold_unwelded(sv_unwelded *unwelded, const sv_mesh_data *welded, const sv_garment *garment);
 
 #endif
