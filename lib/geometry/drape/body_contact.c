@@ -8,10 +8,14 @@
 
 static const double REACH = 0.06;       /* of a search, in metres */
 static const double ESCAPE_SPEED = 0.5; /* of a particle in the body, in metres a second */
+static const double RANGE_SHARE = 0.6;  /* of its distance, that a particle moves before it asks */
 static const double LEAST_RANGE = 2e-4;
 
-/* Cloth may pass through this share of an arm's height, from the fingertips. */
+/* A tall panel may pass through this share of an arm's height, from the fingertips. */
 static const double PASSABLE_ARM = 0.7;
+
+/* An arm starts at the armpit, so a short sleeve may be a little nearer to the trunk's shoulder. */
+static const double ARM_ADVANTAGE = 1.3;
 
 static void ask(sv_probe *probe, sv_vec3 point, const sv_body *body, bool may_be_inside) {
     bool is_inside = may_be_inside && sv_body_holds(body, point) &&
@@ -22,7 +26,7 @@ static void ask(sv_probe *probe, sv_vec3 point, const sv_body *body, bool may_be
     double distance = sqrt(nearest.squared_distance);
     double side = is_inside ? -1 : 1;
     sv_vec3 away = direction_of(vec3_sub(point, nearest.point));
-    double range = is_inside ? BODY_GAP / 2 : larger(distance - BODY_GAP, distance / 2);
+    double range = is_inside ? BODY_GAP / 2 : RANGE_SHARE * distance;
     range = larger(range, LEAST_RANGE);
     probe->origin = point;
     probe->normal = vec3_scale(away, nearest.squared_distance < reach * reach ? side : 0);
@@ -62,7 +66,7 @@ static void follow(sv_probe *probe, sv_vec3 *point, const sv_body *body) {
     ask(probe, *point, body, probe->distance < free_radius);
 }
 
-void sv_body_contact_resolve(sv_probe *probes, sv_sheet *sheet, const sv_body *body) {
+void sv_body_contact_resolve(sv_probe *probes, sv_sheet *sheet, const sv_body *body, double grip) {
     double escape = ESCAPE_SPEED * sheet->time_step;
     for (uint32_t v = 0; v < sheet->count; v++) {
         sv_probe *probe = &probes[v];
@@ -72,7 +76,7 @@ void sv_body_contact_resolve(sv_probe *probes, sv_sheet *sheet, const sv_body *b
             /* A particle that was too deep already comes out gently, and without friction. */
             double sunk = vec3_dot(probe->normal, vec3_sub(sheet->previous[v], *point));
             double push = smaller(BODY_GAP - height, larger(sunk + escape, 0));
-            double friction = probe->distance > 0 ? sheet->traits[v].friction : 0;
+            double friction = probe->distance > 0 ? grip * sheet->traits[v].friction : 0;
             *point = push_out(*point, sheet->previous[v], probe->normal, push, friction);
         }
         follow(probe, point, body);
@@ -94,10 +98,13 @@ static void add_to_patch(patch *patch, sv_vec3 point) {
 }
 
 static void locate_patches(patch *patches, uint32_t count, const sv_body *body) {
-    for (uint32_t i = 0; i < count; i++) {
-        patches[i].is_on_arm =
-            patches[i].count > 0 &&
-            sv_body_arm_is_nearest(body, vec3_divide(patches[i].sum, patches[i].count));
+    for (patch *patch = patches; patch < patches + count; patch++) {
+        if (patch->count > 0) {
+            sv_vec3 centre = vec3_divide(patch->sum, patch->count);
+            sv_nearest nearest = sv_body_find_nearest(body, centre, INFINITY, false);
+            nearest.squared_distance *= ARM_ADVANTAGE * ARM_ADVANTAGE;
+            patch->is_on_arm = sv_box_tree_find_nearest(&body->arms, centre, &nearest);
+        }
     }
 }
 
@@ -114,7 +121,9 @@ static void mark_low_points(sv_probe *probes, const sv_cut_panels *cut, const sv
     for (uint32_t v = 0; v < cut->point_count; v++) {
         const patch *panel = &panels[cut->panels[v]];
         bool is_sleeve = panel->reaches_armpits && panel->is_on_arm;
-        probes[v].passes_arms = !is_sleeve && vec3_dot(cut->points[v], up) < limit;
+        probes[v].is_sleeve = is_sleeve;
+        probes[v].passes_arms =
+            !panel->reaches_armpits || (!is_sleeve && vec3_dot(cut->points[v], up) < limit);
     }
 }
 

@@ -15,17 +15,18 @@ typedef struct sv_probe {
     double distance;      /* negative inside */
     double squared_range; /* how far it may move before it asks again */
     bool passes_arms;
+    bool is_sleeve;
 } sv_probe;
 
-/* One for each particle, at its present position. Keeps `passes_arms`. */
+/* One for each particle, at its present position. Keeps the two flags. */
 void sv_probes_start(sv_probe *probes, const sv_sheet *sheet, const sv_body *body);
 
 /* Sets `passes_arms` on the points of skirts and trousers. They are often placed across the hands,
- * and would hang from them. False when memory runs out. */
+ * and would hang from them. Also sets `is_sleeve`. False when memory runs out. */
 bool sv_probes_exempt_skirts(sv_probe *probes, const sv_cut_panels *cut, const sv_body *body,
                              sv_vec3 up);
 
-/* Ends one step. */
-void sv_body_contact_resolve(sv_probe *probes, sv_sheet *sheet, const sv_body *body);
+/* Ends one step. `grip` is the share of its friction that the cloth has. */
+void sv_body_contact_resolve(sv_probe *probes, sv_sheet *sheet, const sv_body *body, double grip);
 
 #endif

@@ -1,22 +1,21 @@
-/* Drawing the ends of each stitch together, round the body and not through it. */
+/* Drawing the ends of each stitch together. */
 #ifndef SELVAGE_DRAPE_CLOSING_H
 #define SELVAGE_DRAPE_CLOSING_H
 
-#include "geometry/drape/body_contact.h"
+#include "geometry/drape/detours.h"
 
 /* The points that will be one vertex. */
 typedef struct sv_knot {
     uint32_t first, count; /* in `ends` */
     double radius;         /* as placed */
-    sv_vec3 detour;        /* the way round the body; may be zero */
-    bool rolls_tube;       /* it joins two sides of one panel across its cloth, as in a sleeve */
-    bool takes_detour;
+    sv_vec3 roll;          /* as in sv_thread */
 } sv_knot;
 
 typedef struct sv_closing {
     sv_knot *knots;
     uint32_t knot_count;
     uint32_t *ends;
+    sv_detours detours;
     double widest; /* radius */
 } sv_closing;
 
@@ -24,7 +23,12 @@ typedef struct sv_closing {
 bool sv_closing_prepare(sv_closing *closing, const sv_cut_panels *cut, const sv_sheet *sheet,
                         const sv_body *body, sv_pool *pool);
 
-/* Decides which stitches have the body in their way, and gives the widest knot's radius. */
+/* Raises each panel of a skirt to meet those above it, which it would otherwise tow down the body.
+ * False when memory runs out. */
+bool sv_closing_raise_skirts(sv_closing *closing, const sv_cut_panels *cut, sv_sheet *sheet,
+                             const sv_probe *probes, sv_vec3 up);
+
+/* Plans the detours for the next few steps, and gives the widest knot's radius. */
 double sv_closing_steer(sv_closing *closing, const sv_sheet *sheet, const sv_probe *probes,
                         const sv_body *body);
 

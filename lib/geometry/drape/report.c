@@ -4,7 +4,7 @@
 #include "geometry/base/sets.h"
 
 /* A panel is too tight when this share of its cloth is stretched by more than the limit. */
-static const double TIGHT_SHARE = 0.05;
+static const double TIGHT_SHARE = 0.25;
 static const double TIGHT_STRAIN = 0.15;
 
 /* The limit rises by the fabric's stretch under this share of the load that defines it. */
@@ -12,6 +12,12 @@ static const double WEARABLE_LOAD = 0.3;
 
 static const double SLIPPED_DISTANCE = 0.25; /* metres, by which the top of a panel came down */
 static const double TOUCHING_DISTANCE = 0.02;
+
+/* An edge that is stretched by this much may have been pulled through a limb. */
+static const double SUSPECT_STRAIN = 1;
+
+/* A sleeve lies beside its arm when it touches the body this much more with its outside. */
+static const double WRONG_SIDE_RATIO = 3;
 
 enum {
     STEPS_PER_CLEARANCE = 64 /* of the job, for a search and several rays */
@@ -21,7 +27,10 @@ typedef struct panel_figures {
     double area;
     double tight_area;
     double tight_strain;
-    bool has_vertex_inside;
+    bool enters_body;
+    uint32_t
+        touches[2]; /* triangles that rest on the body with their backs, and with their fronts */
+    uint32_t sleeve_triangles, triangles;
     bool is_off;
 } panel_figures;
 
@@ -124,8 +133,43 @@ static void mark_panels_off(const sv_drape *drape, const sv_simulation *simulati
     }
 }
 
+static void note_contacts(const sv_drape *drape, const sv_simulation *simulation,
+                          panel_figures *panels) {
+    const sv_sheet *sheet = &simulation->sheet;
+    for (uint32_t t = 0; t < sheet->triangle_count; t++) {
+        panel_figures *panel = &panels[simulation->cut.panels[simulation->cut.triangles[t].v[0]]];
+        sv_corners corners = corners_of(sheet->position, sheet->triangles[t]);
+        for (int i = 0; i < 3; i++) {
+            panel->enters_body |=
+                drape->clearances[sheet->triangles[t].v[i]] < 0 ||
+                (drape->strains[t] > SUSPECT_STRAIN &&
+                 sv_body_blocks(&simulation->body, corners.at[i], corners.at[(i + 1) % 3], true));
+        }
+        const sv_probe *probe = &simulation->probes[sheet->triangles[t].v[0]];
+        panel->triangles++;
+        panel->sleeve_triangles += probe->is_sleeve;
+        if (probe->distance < 2 * BODY_GAP) {
+            panel->touches[vec3_dot(area_vector(&corners), probe->normal) < 0]++;
+        }
+    }
+}
+
+/* The garment's inside is the side that touches the body most. */
+static void mark_empty_sleeves(panel_figures *panels, uint32_t count) {
+    int64_t balance = 0;
+    for (uint32_t p = 0; p < count; p++) {
+        balance += (int64_t)panels[p].touches[1] - panels[p].touches[0];
+    }
+    int inside = balance > 0;
+    for (panel_figures *panel = panels; panel < panels + count; panel++) {
+        bool is_sleeve = 2 * panel->sleeve_triangles > panel->triangles;
+        panel->is_off |=
+            is_sleeve && panel->touches[1 - inside] > WRONG_SIDE_RATIO * panel->touches[inside];
+    }
+}
+
 static bool is_tight(const panel_figures *panel) {
-    return panel->tight_area > TIGHT_SHARE * panel->area || panel->has_vertex_inside;
+    return panel->tight_area > TIGHT_SHARE * panel->area || panel->enters_body;
 }
 
 static bool is_off(const panel_figures *panel) {
@@ -161,7 +205,7 @@ static const panel_warning PANEL_WARNINGS[] = {
     {"too_tight", is_tight, "the cloth is overstretched or pressed into the body in",
      "choose a larger size or a fabric with more stretch, and check that no seam closes through a "
      "limb"},
-    {"fell_off", is_off, "the garment did not stay up at",
+    {"fell_off", is_off, "the garment is not held up by the body, or hangs beside its limb, at",
      "place the panels round the body, sew the seams that hold them, or pin an edge"},
 };
 
@@ -211,9 +255,9 @@ static bool judge_panels(sv_drape *drape, sv_simulation *simulation, const sv_ga
         find_pieces(&simulation->sheet, parents);
         mark_panels_off(drape, simulation, parents, pieces, panels);
     }
-    for (uint32_t t = 0; drape->clearances != NULL && t < 3 * cut->triangle_count; t++) {
-        uint32_t point = cut->triangles[t / 3].v[t % 3];
-        panels[cut->panels[point]].has_vertex_inside |= drape->clearances[cut->numbers[point]] < 0;
+    if (drape->clearances != NULL) {
+        note_contacts(drape, simulation, panels);
+        mark_empty_sleeves(panels, cut->panel_count);
     }
     return warn_of_panels(drape, garment, panels, &PANEL_WARNINGS[0]) &&
            warn_of_panels(drape, garment, panels, &PANEL_WARNINGS[1]);

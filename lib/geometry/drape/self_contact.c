@@ -12,7 +12,8 @@
 /* In metres. */
 static const double THICKNESS = 0.003;
 static const double REACH = 0.008;
-static const double RETREAT = 0.002; /* of a crossing, between two searches */
+static const double STALE_DISTANCE = 0.004; /* that a particle moves before the next search */
+static const double RETREAT = 0.002;        /* of a crossing, between two searches */
 
 static const double FRICTION = 0.2;
 static const double SEPARATION_SPEED = 0.3; /* metres a second, for layers that are too close */
@@ -39,6 +40,7 @@ bool sv_self_contact_prepare(sv_self_contact *self, sv_sheet *sheet, sv_pool *po
     self->normals = pool_take(pool, sheet->triangle_count, sizeof *self->normals);
     self->layers = pool_take(pool, sheet->count, sizeof *self->layers);
     self->retreats = pool_take(pool, sheet->count, sizeof *self->retreats);
+    self->searched_at = pool_take(pool, sheet->count, sizeof *self->searched_at);
     bool *has_owner = pool_take(pool, sheet->count, sizeof *has_owner);
     if (pool->has_failed) {
         return false;
@@ -317,8 +319,23 @@ static bool try_pair(void *context, uint32_t first, uint32_t second) {
            ++search->pairs < (uint64_t)MOST_PAIRS_PER_TRIANGLE * self->sheet->triangle_count;
 }
 
+static bool contacts_are_fresh(const sv_self_contact *self) {
+    double furthest = 0;
+    for (uint32_t v = 0; v < self->sheet->count; v++) {
+        sv_vec3 change = vec3_sub(self->sheet->position[v], self->searched_at[v]);
+        furthest = larger(furthest, vec3_dot(change, change));
+    }
+    return self->has_searched && self->crossings.count == 0 &&
+           furthest < STALE_DISTANCE * STALE_DISTANCE;
+}
+
 bool sv_self_contact_search(sv_self_contact *self, sv_job *job) {
     const sv_sheet *sheet = self->sheet;
+    if (contacts_are_fresh(self)) {
+        return true;
+    }
+    self->has_searched = true;
+    memcpy(self->searched_at, sheet->position, sheet->count * sizeof *sheet->position);
     for (uint32_t t = 0; t < sheet->triangle_count; t++) {
         sv_corners corners = corners_of(sheet->position, sheet->triangles[t]);
         self->normals[t] = direction_of(area_vector(&corners));

@@ -26,9 +26,11 @@ typedef struct sv_self_contact {
     sv_box_tree tree;
     uint8_t
         *owned; /* each triangle's corners (bits 0 to 2) and edges (3 to 5) that it answers for */
-    sv_vec3 *normals;   /* of the triangles */
-    uint32_t *layers;   /* sets of the particles that cross together, or SV_NONE */
-    sv_vec3 *retreats;  /* the way out of the tangle, at the root of each such set */
+    sv_vec3 *normals;     /* of the triangles */
+    uint32_t *layers;     /* sets of the particles that cross together, or SV_NONE */
+    sv_vec3 *retreats;    /* the way out of the tangle, at the root of each such set */
+    sv_vec3 *searched_at; /* the particles' positions at the last search */
+    bool has_searched;
     sv_array contacts;  /* of sv_contact */
     sv_array crossings; /* of sv_crossing */
 } sv_self_contact;
@@ -36,7 +38,7 @@ typedef struct sv_self_contact {
 /* These three return false when memory runs out or the job is cancelled. */
 bool sv_self_contact_prepare(sv_self_contact *self, sv_sheet *sheet, sv_pool *pool);
 
-/* Finds the contacts for the next few steps. */
+/* Finds the contacts for the next few steps, unless those that it has are still good. */
 bool sv_self_contact_search(sv_self_contact *self, sv_job *job);
 
 /* Counts the edges that pass through triangles. */

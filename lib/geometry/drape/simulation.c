@@ -6,7 +6,7 @@
 
 /* Times are in simulated seconds, and speeds in metres a second. */
 static const double BEAT = 0.008;
-static const double DAMPING = 7; /* about critical for a skirt that swings */
+static const double DAMPING = 6; /* about critical for a skirt that swings */
 
 static const double CLOSING_SPEED = 0.5;
 static const double SHORTEST_CLOSING = 0.6;
@@ -14,12 +14,17 @@ static const double LONGEST_CLOSING = 2;
 static const double CLOSING_OVERTIME = 0.4;
 static const double SHUT_RADIUS = 0.001;
 
+/* The share of its friction that closing cloth has. Less lets straps slip off the shoulders, and
+ * more locks in the strain of being pulled on. */
+static const double CLOSING_GRIP = 0.5;
+
 static const double WEIGHTLESS_TIME = 0.1; /* after the weld, for its creases to open */
 static const double LOADING_TIME = 0.3;    /* over which the weight comes on */
-static const double ARMS_RETURN_TIME = 1.5;
+static const double ARMS_RETURN_TIME = 1.2;
 static const double LONGEST_SETTLING = 6;
 static const double LONGEST_UNTANGLING = 3;
-static const double RESTING_SPEED = 0.004; /* the root mean square over all vertices */
+static const double HOPELESS_TANGLE = 0.1; /* crossings for each triangle, once the arms are back */
+static const double RESTING_SPEED = 0.005; /* the root mean square over all vertices */
 
 static const double FILLING_TIME = 1;
 static const double FILLING_PRESSURE = 4; /* as an acceleration, in m/s² */
@@ -30,7 +35,8 @@ static const double SETTLED_FRACTION = 0.98;
 
 enum {
     BEATS_PER_REST_CHECK = 12,
-    QUIET_CHECKS = 2, /* in a row, since cloth also stands still at the end of a swing */
+    FEW_CROSSINGS = 500, /* which are always worth untangling */
+    QUIET_CHECKS = 2,    /* in a row, since cloth also stands still at the end of a swing */
 };
 
 typedef struct pin {
@@ -71,7 +77,7 @@ static bool report(sv_simulation *simulation, double share) {
 
 /* Pins */
 
-/* A point that has yet to meet others is free to go there, and is held only at its height. */
+/* A point that has yet to meet others is free to go there. */
 static bool list_pins(sv_simulation *simulation) {
     const sv_cut_panels *cut = &simulation->cut;
     const sv_vec3 *places = average_points(simulation, cut->points);
@@ -106,7 +112,8 @@ static uint32_t steps_per_beat(const sv_simulation *simulation) {
 static void end_step(sv_simulation *simulation) {
     hold_pins(simulation);
     if (body_is_present(&simulation->body)) {
-        sv_body_contact_resolve(simulation->probes, &simulation->sheet, &simulation->body);
+        sv_body_contact_resolve(simulation->probes, &simulation->sheet, &simulation->body,
+                                simulation->is_welded ? 1 : CLOSING_GRIP);
     }
 }
 
@@ -117,10 +124,13 @@ static bool start_sheet(sv_simulation *simulation, const sv_vec3 *positions) {
     }
     memcpy(sheet->position, positions, sheet->count * sizeof *positions);
     memcpy(sheet->previous, positions, sheet->count * sizeof *positions);
-    if (body_is_present(&simulation->body)) {
-        sv_probes_start(simulation->probes, sheet, &simulation->body);
-    }
     return list_pins(simulation);
+}
+
+static void start_probes(sv_simulation *simulation) {
+    if (body_is_present(&simulation->body)) {
+        sv_probes_start(simulation->probes, &simulation->sheet, &simulation->body);
+    }
 }
 
 /* Closing */
@@ -133,6 +143,12 @@ static bool close_seams(sv_simulation *simulation) {
                             &simulation->pool)) {
         return false;
     }
+    if (simulation->holds == NULL &&
+        !sv_closing_raise_skirts(&closing, &simulation->cut, sheet, simulation->probes,
+                                 simulation->frame.up)) {
+        return false;
+    }
+    start_probes(simulation);
     double duration = clamped(closing.widest / CLOSING_SPEED, SHORTEST_CLOSING, LONGEST_CLOSING);
     double time = 0;
     while (time < duration + CLOSING_OVERTIME &&
@@ -235,7 +251,7 @@ static bool make_arms_solid(sv_simulation *simulation) {
         simulation->probes[v].passes_arms = false;
     }
     if (any) {
-        sv_probes_start(simulation->probes, &simulation->sheet, &simulation->body);
+        start_probes(simulation);
     }
     return any;
 }
@@ -285,6 +301,7 @@ static bool run_settling_beats(sv_simulation *simulation, double *time, bool *lo
 static bool settle(sv_simulation *simulation) {
     double time = 0;
     int quiet_checks = 0;
+    start_probes(simulation);
     while (time < LONGEST_SETTLING && !simulation->fell) {
         bool loads_are_final = false;
         if (!run_settling_beats(simulation, &time, &loads_are_final)) {
@@ -299,7 +316,10 @@ static bool settle(sv_simulation *simulation) {
         simulation->fell = has_fallen(simulation);
         bool is_untangling =
             simulation->self_contact.crossings.count > 0 && time < LONGEST_UNTANGLING;
-        if (simulation->is_settled && !is_untangling) {
+        bool is_hopeless = time > ARMS_RETURN_TIME &&
+                           (double)simulation->self_contact.crossings.count >
+                               HOPELESS_TANGLE * simulation->sheet.triangle_count + FEW_CROSSINGS;
+        if ((simulation->is_settled && !is_untangling) || is_hopeless) {
             break;
         }
     }

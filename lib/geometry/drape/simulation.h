@@ -30,7 +30,6 @@ typedef struct sv_simulation {
     sv_array pins;
     sv_vec3 *means;          /* scratch, one for each welded vertex */
     uint32_t *member_counts; /* the points of each welded vertex */
-
     bool is_settled;
     bool fell;
 } sv_simulation;
