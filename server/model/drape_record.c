@@ -23,7 +23,7 @@ static bool copy_warnings(drape_record *record, const sv_drape *drape) {
 }
 
 static bool copy_numbers(double **copy, const double *numbers, uint32_t count) {
-    if (count == 0) {
+    if (numbers == NULL || count == 0) {
         return true;
     }
     *copy = malloc(count * sizeof *numbers);

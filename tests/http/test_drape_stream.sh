@@ -59,7 +59,7 @@ test_an_early_error_keeps_its_status() {
 }
 
 test_a_late_error_is_the_last_line() {
-    start_daemon --drape-timeout 1s
+    start_daemon --drape-timeout 2s
     endless_curtain
     stream_drape "$ENDLESS"
     expect 200
@@ -95,7 +95,7 @@ test_a_client_that_does_not_read_holds_up_nothing() {
 
 test_a_shutdown_ends_the_stream_with_a_problem() {
     start_daemon
-    endless_curtain
+    endless_curtain 180
     begin_drape "$ENDLESS" "$ACCEPT_LINES"
     wait_for_progress
     kill -TERM "$DAEMON_PID"

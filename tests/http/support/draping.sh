@@ -1,5 +1,5 @@
 # shellcheck shell=bash
-# shellcheck disable=SC2034 # the test files use these variables
+# shellcheck disable=SC2034,SC2119,SC2120 # the test files use these variables and arguments
 # Small cloths to drape. Their sessions have no unit, and their drapes are in centimetres.
 
 PINNED='"pins":[{"list":"top"}]'
@@ -12,9 +12,9 @@ curtain() {
     put_list top '{"edges":[7,8,9,10]}'
 }
 
-# With the members $ENDLESS, its drape takes far longer than any test waits for it.
+# endless_curtain [SIZE]: with the members $ENDLESS, its drape takes longer than the test waits.
 endless_curtain() {
-    upload_grid 100 100
+    upload_grid "${1:-100}" "${1:-100}"
     new_session
     put_list top '{"edges":[0,1]}'
 }
