@@ -105,30 +105,41 @@ cxx_links_with_the_io_library_alone() {
     ./program
 }
 
-# examples_run [COMPILER_FLAG...] -- PKG_CONFIG_ARGUMENT...
-examples_run() {
+programs_link_dynamically() {
     local source
     for source in examples/*.c; do
-        build cc "$source" "$@"
+        build cc "$source" -- selvage
         prints_as_example "$(basename "$source" .c)" ./program
     done
-}
-
-programs_link_dynamically() {
-    examples_run -- selvage
     build cc convert.c -- selvage
     converts_the_sample ./program
     [[ $(dynamic_entries NEEDED program) == *libselvage-io.so.0* ]] || fail 'it was linked statically'
 }
 
-programs_link_statically() {
+geometry_programs_link_wholly_statically() {
+    local name
+    for name in gather sew; do
+        build cc "examples/$name.c" -static -- --static selvage-geometry
+        prints_as_example "$name" ./program
+    done
+}
+
+# Debian has no archive of meshoptimizer, so with libselvage-io only our own libraries can be static.
+build_with_our_archives() {
     local flags
-    examples_run -static -- --static selvage-geometry
-    # Debian has no archive of meshoptimizer, so only our own libraries can be static.
     flags=$(pkg-config --static --cflags --libs selvage | sed -E 's/-l(selvage[-a-z]*)/-l:lib\1.a/g')
     # shellcheck disable=SC2086 # one word a flag
-    cc convert.c $flags -o program
-    [[ $(dynamic_entries NEEDED program) != *selvage* ]] || fail 'it was linked dynamically'
+    cc "$1" $flags -o program
+    [[ $(dynamic_entries NEEDED program) != *selvage* ]] || fail "$1 was linked dynamically"
+}
+
+programs_link_statically() {
+    local source
+    for source in examples/*.c; do
+        build_with_our_archives "$source"
+        prints_as_example "$(basename "$source" .c)" ./program
+    done
+    build_with_our_archives convert.c
     converts_the_sample ./program
 }
 
@@ -156,6 +167,7 @@ check geometry_needs_libc_and_libm_alone
 check each_header_compiles_alone
 check cxx_links_with_the_io_library_alone
 check programs_link_dynamically
+check geometry_programs_link_wholly_statically
 check programs_link_statically
 check man_page_has_the_flags_of_help
 check passes_the_curl_suite
