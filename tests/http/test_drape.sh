@@ -85,6 +85,15 @@ is_simulated() {
     (($(wc -l <"$ANSWER") > 1))
 }
 
+test_a_draped_mesh_is_temporary_unless_it_is_kept() {
+    start_daemon
+    curtain
+    drape "$PINNED"
+    expect 201 .mesh.kept false
+    drape "$PINNED"', "keep":true'
+    expect 200 .mesh.kept true
+}
+
 test_a_repeat_comes_from_the_store_until_its_mesh_is_deleted() {
     local first mesh members="$PINNED"', "maps":true'
     start_daemon
@@ -113,7 +122,7 @@ test_any_other_input_is_simulated() {
         '"pins":[{"list":"fine"}]' '"pins":[{"list":"fine","hold":"height"}]'; do
         is_simulated "$members" || fail "$members was answered from the store"
     done
-    ! is_simulated '"fabric":"cotton", "keep":false' || fail 'the same fabric was simulated'
+    ! is_simulated '"fabric":"cotton", "keep":true' || fail 'the same fabric was simulated'
     put "$SEAM" '{"a":"fine","b":"coarse","flip":true,"notches":[[0.4,0.5]]}'
     expect 200
     is_simulated '' || fail 'notches were overlooked'

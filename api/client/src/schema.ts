@@ -1667,7 +1667,7 @@ export interface components {
             maps?: boolean;
             /**
              * @description If false, the mesh is deleted once no session holds it or has it among its last 16 results. A mesh that is already kept stays kept.
-             * @default true
+             * @default false
              */
             keep?: boolean;
             /** @description Default: `cotton`. */

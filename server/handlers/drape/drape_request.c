@@ -140,7 +140,7 @@ bool read_drape_request(call *call, drape_request *request) {
                                          "pins", "up", "unit"));
     *request = (drape_request){0};
     request->maps = json_bool_or(JSON_AT(members, "maps"), false);
-    request->keep = json_bool_or(JSON_AT(members, "keep"), true);
+    request->keep = json_bool_or(JSON_AT(members, "keep"), false);
     request->preview = json_bool_or(JSON_AT(members, "preview"), false);
     request->fabrics = read_fabrics(call);
     read_pins(call, JSON_AT(members, "pins"), request);
