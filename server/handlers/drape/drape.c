@@ -43,9 +43,7 @@ static void write_report(buffer *out, const drape_record *record) {
 
 static void write_drape_warning(buffer *out, const sv_garment *garment,
                                 const drape_warning *warning) {
-    json_begin_object(out, NULL);
-    json_write_string(out, "code", warning->code);
-    json_write_string(out, "detail", warning->detail);
+    begin_warning(out, warning->code, warning->detail);
     json_write_null(out, "seam");
     json_begin_array(out, "panels");
     for (uint32_t i = 0; i < warning->panel_count; i++) {

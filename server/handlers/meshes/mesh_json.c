@@ -5,15 +5,19 @@
 #include <stdarg.h>
 #include <stdio.h>
 
+void begin_warning(buffer *out, const char *code, const char *detail) {
+    json_begin_object(out, NULL);
+    json_write_string(out, "code", code);
+    json_write_string(out, "detail", detail);
+}
+
 void write_warning(buffer *out, const char *code, const char *format, ...) {
     char detail[400];
     va_list arguments;
     va_start(arguments, format);
     vsnprintf(detail, sizeof detail, format, arguments);
     va_end(arguments);
-    json_begin_object(out, NULL);
-    json_write_string(out, "code", code);
-    json_write_string(out, "detail", detail);
+    begin_warning(out, code, detail);
     json_end_object(out);
 }
 
@@ -87,9 +91,7 @@ static void write_crack_warning(buffer *out, double weld) {
              "some boundary vertices nearly coincide, so the boundary runs along cracks; "
              "upload the file with weld=%.15g to close them",
              weld);
-    json_begin_object(out, NULL);
-    json_write_string(out, "code", "hairline_cracks");
-    json_write_string(out, "detail", detail);
+    begin_warning(out, "hairline_cracks", detail);
     json_write_number(out, "weld", weld);
     json_end_object(out);
 }

@@ -12,7 +12,10 @@ void write_record(buffer *out, const char *name, const mesh_record *record);
 /* A record_visitor that writes the record as the whole answer, into the buffer `out`. */
 void answer_with_record(void *out, const mesh_record *record);
 
-/* An element of "warnings". */
+/* Opens an element of "warnings". The caller adds its own members, and ends the object. */
+void begin_warning(buffer *out, const char *code, const char *detail);
+
+/* A whole element of "warnings", with no other members. */
 __attribute__((format(printf, 3, 4))) void write_warning(buffer *out, const char *code,
                                                          const char *format, ...);
 

@@ -60,21 +60,16 @@ void write_seam_warnings(buffer *out, const sv_seam *seam, const sv_stitching *s
     json_end_array(out);
 }
 
-void write_garment_warning(buffer *out, const char *code, const char *seam, const char *format,
-                           ...) {
+/* `seam` is a name, or NULL for a warning that is about no one seam. */
+__attribute__((format(printf, 4, 5))) static void
+write_garment_warning(buffer *out, const char *code, const char *seam, const char *format, ...) {
     char detail[DETAIL_SIZE];
     va_list arguments;
     va_start(arguments, format);
     vsnprintf(detail, sizeof detail, format, arguments);
     va_end(arguments);
-    json_begin_object(out, NULL);
-    json_write_string(out, "code", code);
-    json_write_string(out, "detail", detail);
-    if (seam != NULL) {
-        json_write_string(out, "seam", seam);
-    } else {
-        json_write_null(out, "seam");
-    }
+    begin_warning(out, code, detail);
+    json_write_string(out, "seam", seam);
     json_end_object(out);
 }
 

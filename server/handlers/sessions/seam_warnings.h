@@ -10,10 +10,6 @@ void write_seam_warnings(buffer *out, const sv_seam *seam, const sv_stitching *s
 
 /* The rest write elements {"code", "detail", "seam"} of an open array. */
 
-/* `seam` is a name, or NULL for a warning that is about no one seam. */
-__attribute__((format(printf, 4, 5))) void
-write_garment_warning(buffer *out, const char *code, const char *seam, const char *format, ...);
-
 /* Each seam's own warnings, for seams that do not overlap. Needs PACE_LONG. */
 bool write_warnings_of_seams(call *call, const sv_garment *garment, const garment_notches *notches);
 
