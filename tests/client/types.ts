@@ -32,6 +32,11 @@ await selvage.createSession({
   },
 });
 
+const params = { path: { id: "id", name: "hem" } };
+const list = "/v1/sessions/{id}/lists/{name}";
+(await selvage.api.PUT(list, { params, body: { edges: [0] } })).data?.edges.at(0);
+(await selvage.api.POST(`${list}/gather`, { params, body: { edge: 0 } })).data?.list?.points.at(0);
+
 const ray = new THREE.Ray();
 (await selvage.meshes.raycast(mesh, { ray })) satisfies RayResult;
 (await selvage.meshes.raycast(mesh, { rays: [ray] })).results satisfies RayResult[];

@@ -1,9 +1,29 @@
 import createClient, { type Client, defaultPathSerializer } from "openapi-fetch";
 import { networkError, responseError, SelvageError } from "./errors.js";
-import type { paths } from "./schema.js";
+import type { EdgeList, GatherResult, paths } from "./schema.js";
+
+type ListPath = "/v1/sessions/{id}/lists/{name}";
+type GatherPath = `${ListPath}/gather`;
+type With<Base, Members> = Omit<Base, keyof Members> & Members;
+
+/** The operation, with `Answer` as the body of its 200. */
+type Answering<Operation extends { responses: object }, Answer> = With<
+  Operation,
+  { responses: With<Operation["responses"], { 200: { content: { "application/json": Answer } } }> }
+>;
+
+/**
+ * The contract also allows the short answers of `expand=none`. A union with those would stop
+ * programs that read a list's `edges` from compiling, so these two have their default answers.
+ */
+type Routes = With<
+  paths,
+  Record<ListPath, With<paths[ListPath], { put: Answering<paths[ListPath]["put"], EdgeList> }>> &
+    Record<GatherPath, { post: Answering<paths[GatherPath]["post"], GatherResult> }>
+>;
 
 /** Every route of the contract, typed by openapi-fetch. A failed call throws a SelvageError. */
-export type Api = Client<paths>;
+export type Api = Client<Routes>;
 
 export type Fetch = (request: Request) => Promise<Response>;
 
@@ -16,7 +36,7 @@ export interface CallOptions {
 }
 
 export function createApi(baseUrl: string, secret: string | undefined, send: Fetch): Api {
-  return createClient<paths>({
+  return createClient<Routes>({
     baseUrl,
     headers: secret ? { Authorization: `Bearer ${secret}` } : {},
     fetch: withTypedErrors(send),
