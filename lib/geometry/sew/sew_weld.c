@@ -7,7 +7,7 @@
 #include "geometry/sew/cloth.h"
 #include "geometry/sew/seam_path.h"
 
-/* The first 100,000 garments of tests/lib/geometry/test_sew_random.c need at most four. */
+/* The first 100,000 garments of tests/lib/sewing/test_sew_random.c need at most four. */
 enum {
     MAX_ROUNDS = 16
 };

@@ -6,7 +6,7 @@
 #include "handlers/meshes/mesh_json.h"
 #include "handlers/meshes/publish.h"
 #include "handlers/sessions/seam_warnings.h"
-#include "handlers/sessions/sewn_json.h"
+#include "handlers/sewing/sewn_json.h"
 #include "state/drapes.h"
 
 static const char FORMAT[] = "draped";

@@ -1,6 +1,6 @@
 /* Naming an import's panels, and putting them into the session. */
+#include "handlers/import/import.h"
 #include "handlers/sessions/carry.h"
-#include "handlers/sessions/import.h"
 #include "model/session_rules.h"
 
 #include <selvage/text.h>

@@ -1,6 +1,6 @@
 /* From an imported file to stored meshes, one for each piece. */
+#include "handlers/import/import.h"
 #include "handlers/meshes/publish.h"
-#include "handlers/sessions/import.h"
 
 /* The unit that a session gets if it has none. */
 static const sv_unit DEFAULT_UNIT = SV_UNIT_CENTIMETRE;

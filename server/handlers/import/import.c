@@ -1,6 +1,6 @@
 /* Importing a pattern, or a mesh of many pieces, as panels of a session. The session is not locked
  * while the file is read, meshed and stored. */
-#include "handlers/sessions/import.h"
+#include "handlers/import/import.h"
 
 #include "handlers/call/call_session.h"
 #include "handlers/call/query.h"

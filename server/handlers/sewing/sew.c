@@ -5,7 +5,7 @@
 #include "handlers/meshes/publish.h"
 #include "handlers/sessions/garment.h"
 #include "handlers/sessions/seam_warnings.h"
-#include "handlers/sessions/sewn_json.h"
+#include "handlers/sewing/sewn_json.h"
 
 static const char *const METHOD_NAMES[] = {
     [SV_SEW_WELD] = "weld", [SV_SEW_BRIDGE] = "bridge", NULL};

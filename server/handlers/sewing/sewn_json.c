@@ -1,4 +1,4 @@
-#include "handlers/sessions/sewn_json.h"
+#include "handlers/sewing/sewn_json.h"
 
 void write_sewn_maps(buffer *out, const sv_garment *garment, const sv_sewn *sewn) {
     json_begin_object(out, "vertices");

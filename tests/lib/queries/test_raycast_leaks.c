@@ -1,5 +1,5 @@
 /* Rays aimed at a sheet's shared vertices and edges must each hit it exactly once. At full size:
- *   LEAK_CELLS=740 LEAK_RAYS=1000000 make check/lib/geometry/test_raycast_leaks */
+ *   LEAK_CELLS=740 LEAK_RAYS=1000000 make check/lib/queries/test_raycast_leaks */
 #include "geometry/base/vector.h"
 #include "support/random.h"
 #include "support/shapes.h"

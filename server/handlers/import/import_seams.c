@@ -1,7 +1,7 @@
 /* A design's stitches, as the seams "stitch 1", "stitch 2" and so on. The seam "stitch 1" joins the
  * lists "stitch 1 a" and "stitch 1 b". A later import knows them by these names. */
+#include "handlers/import/import.h"
 #include "handlers/sessions/garment.h"
-#include "handlers/sessions/import.h"
 #include "model/item_kinds.h"
 
 #include <stdio.h>
