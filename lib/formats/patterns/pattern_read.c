@@ -193,9 +193,7 @@ static sv_status check_drawing(const sv_pattern_options *options, sv_assembly *a
     double metres =
         options->file_unit != SV_UNIT_NONE ? sv_unit_metres(options->file_unit) : drawing->metres;
     if (metres == 0) {
-        return SV_FAIL(error, SV_UNIT_NEEDED,
-                       "the file does not state the unit of its numbers; give it as m, cm, mm or "
-                       "in");
+        return SV_FAIL(error, SV_UNIT_NEEDED, "the file does not state the unit of its numbers");
     }
     assembly->scale = metres / assembly->metres;
     if (!isnormal(assembly->scale) || assembly->scale < 0) {
