@@ -13,11 +13,15 @@ PROGRAM_FLAGS_coverage := -Og -g --coverage -fprofile-update=atomic
 # gcc's plain -Wshadow also objects to a variable that is named after its type.
 SHADOW_WARNING := $(if $(findstring clang,$(CC)),-Wshadow,-Wshadow=local)
 
+# gcc makes a template's static data a "unique" symbol, which objcopy cannot make local in the
+# installed archive.
+NO_UNIQUE_SYMBOLS := $(if $(findstring clang,$(CXX)),,-fno-gnu-unique)
+
 # Fused multiply-add breaks the watertight triangle test, so contraction stays off.
 COMMON_FLAGS := $(PROGRAM_FLAGS_$(CONFIG)) -ffp-contract=off -fPIC -fvisibility=hidden \
                 -Wall -Wextra -Wpedantic $(SHADOW_WARNING) -Wvla -Wformat=2 $(if $(CI),-Werror)
 C_FLAGS := -std=c11 -Wstrict-prototypes -Wmissing-prototypes $(COMMON_FLAGS)
-CXX_FLAGS := -std=c++17 $(COMMON_FLAGS)
+CXX_FLAGS := -std=c++17 $(NO_UNIQUE_SYMBOLS) $(COMMON_FLAGS)
 
 # Include paths, by top folder.
 INCLUDES_lib := -Ilib/include -Ilib
