@@ -12,10 +12,10 @@ static const double RANGE_SHARE = 0.6;  /* of its distance, that a particle move
 static const double LEAST_RANGE = 2e-4;
 
 /* A tall panel may pass through this share of an arm's height, from the fingertips. */
-static const double PASSABLE_ARM = 0.7;
+static const double PASSABLE_ARM = 0.9;
 
 /* An arm starts at the armpit, so a short sleeve may be a little nearer to the trunk's shoulder. */
-static const double ARM_ADVANTAGE = 1.3;
+static const double ARM_ADVANTAGE = 1.4;
 
 static void ask(sv_probe *probe, sv_vec3 point, const sv_body *body, bool may_be_inside) {
     bool is_inside = may_be_inside && sv_body_holds(body, point) &&
@@ -71,12 +71,13 @@ void sv_body_contact_resolve(sv_probe *probes, sv_sheet *sheet, const sv_body *b
     for (uint32_t v = 0; v < sheet->count; v++) {
         sv_probe *probe = &probes[v];
         sv_vec3 *point = &sheet->position[v];
-        double height = probe->distance + vec3_dot(probe->normal, vec3_sub(*point, probe->origin));
+        double height = probe_height(probe, *point);
         if (height < BODY_GAP) {
             /* A particle that was too deep already comes out gently, and without friction. */
             double sunk = vec3_dot(probe->normal, vec3_sub(sheet->previous[v], *point));
             double push = smaller(BODY_GAP - height, larger(sunk + escape, 0));
-            double friction = probe->distance > 0 ? grip * sheet->traits[v].friction : 0;
+            double friction =
+                probe->distance > 0 && !probe->is_tangled ? grip * sheet->traits[v].friction : 0;
             *point = push_out(*point, sheet->previous[v], probe->normal, push, friction);
         }
         follow(probe, point, body);

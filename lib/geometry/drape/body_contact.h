@@ -16,9 +16,15 @@ typedef struct sv_probe {
     double squared_range; /* how far it may move before it asks again */
     bool passes_arms;
     bool is_sleeve;
+    bool is_tangled; /* and so has no friction, which lets it out from under a tight band */
 } sv_probe;
 
-/* One for each particle, at its present position. Keeps the two flags. */
+/* Over the plane that stands for the body. */
+static inline double probe_height(const sv_probe *probe, sv_vec3 point) {
+    return probe->distance + vec3_dot(probe->normal, vec3_sub(point, probe->origin));
+}
+
+/* One for each particle, at its present position. Keeps the flags. */
 void sv_probes_start(sv_probe *probes, const sv_sheet *sheet, const sv_body *body);
 
 /* Sets `passes_arms` on the points of skirts and trousers. They are often placed across the hands,

@@ -133,8 +133,8 @@ bool sv_closing_raise_skirts(sv_closing *closing, const sv_cut_panels *cut, sv_s
 }
 
 double sv_closing_steer(sv_closing *closing, const sv_sheet *sheet, const sv_probe *probes,
-                        const sv_body *body) {
-    sv_detours_plan(&closing->detours, sheet, probes, body);
+                        const sv_body *body, sv_vec3 up) {
+    sv_detours_plan(&closing->detours, sheet, probes, body, up);
     double widest = 0;
     for (uint32_t k = 0; k < closing->knot_count; k++) {
         widest = larger(widest, radius_of(closing, &closing->knots[k], sheet->position));
@@ -145,12 +145,14 @@ double sv_closing_steer(sv_closing *closing, const sv_sheet *sheet, const sv_pro
 void sv_closing_pull(const sv_closing *closing, sv_sheet *sheet, double progress) {
     progress = smaller(progress, 1);
     double acceleration = FIRST_PULL + (LAST_PULL - FIRST_PULL) * progress * progress * progress;
+    /* Ends gently, or the cloth would fly on and press the seams into ridges. */
+    double open_share = 1 - progress * progress * (3 - 2 * progress);
     double strongest = acceleration * sheet->time_step * sheet->time_step;
     sv_detours_follow(&closing->detours, sheet, DETOUR_PULL * sheet->time_step * sheet->time_step);
     for (const sv_knot *knot = closing->knots; knot < closing->knots + closing->knot_count;
          knot++) {
         double radius = radius_of(closing, knot, sheet->position);
-        double excess = radius - knot->radius * (1 - progress);
+        double excess = radius - knot->radius * open_share;
         if (excess <= 0) {
             continue;
         }

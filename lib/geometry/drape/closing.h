@@ -30,7 +30,7 @@ bool sv_closing_raise_skirts(sv_closing *closing, const sv_cut_panels *cut, sv_s
 
 /* Plans the detours for the next few steps, and gives the widest knot's radius. */
 double sv_closing_steer(sv_closing *closing, const sv_sheet *sheet, const sv_probe *probes,
-                        const sv_body *body);
+                        const sv_body *body, sv_vec3 up);
 
 /* Pulls for one step. The stitches are due to be shut when `progress` reaches 1. */
 void sv_closing_pull(const sv_closing *closing, sv_sheet *sheet, double progress);

@@ -10,6 +10,7 @@
 static const double SHIFTS[] = {0.005, 0.012, 0.02, 0.03, 0.045, 0.06, 0.08, 0.1, 0.13};
 static const double DETOUR_SPEED = 0.6; /* metres a second */
 static const double SLOWING_DISTANCE = 0.03;
+static const double UPWARD_COSINE = 0.8;
 
 enum {
     SHIFT_COUNT = sizeof SHIFTS / sizeof *SHIFTS,
@@ -150,6 +151,7 @@ typedef struct seam_view {
     const sv_vec3 *position;
     const sv_probe *probes;
     const sv_body *body;
+    sv_vec3 up;
     uint32_t suspect; /* the thread that was last found blocked, and likely is again */
 } seam_view;
 
@@ -185,6 +187,9 @@ static void find_sideways(const seam_view *seam, sv_vec3 sideways[2]) {
         outward = vec3_add(outward, vec3_add(thread->outward[0], thread->outward[1]));
     }
     along = direction_of(along);
+    /* A sloping shoulder seam goes straight up, and not off the shoulder. */
+    bool leads_up = vec3_dot(direction_of(outward), seam->up) > UPWARD_COSINE;
+    outward = leads_up ? seam->up : outward;
     sv_vec3 askew = {1e-3, 2e-3, 3e-3}; /* for edges that face each other */
     sideways[0] = direction_of(rejection_of(vec3_add(outward, askew), along));
     sideways[1] = vec3_cross(along, sideways[0]);
@@ -228,12 +233,13 @@ static void plan_seam(seam_view *seam) {
 }
 
 void sv_detours_plan(sv_detours *detours, const sv_sheet *sheet, const sv_probe *probes,
-                     const sv_body *body) {
+                     const sv_body *body, sv_vec3 up) {
     for (uint32_t first = 0, end = 0; first < detours->count; first = end) {
         while (end < detours->count && detours->threads[end].seam == detours->threads[first].seam) {
             end++;
         }
-        seam_view seam = {detours->threads + first, end - first, sheet->position, probes, body, 0};
+        seam_view seam = {
+            detours->threads + first, end - first, sheet->position, probes, body, up, 0};
         if (body_is_present(body) && length_of(seam.threads->roll) == 0) {
             plan_seam(&seam);
         }

@@ -27,7 +27,7 @@ bool sv_detours_prepare(sv_detours *detours, const sv_cut_panels *cut, const sv_
 
 /* Finds the way for each seam that has the body between its sides. */
 void sv_detours_plan(sv_detours *detours, const sv_sheet *sheet, const sv_probe *probes,
-                     const sv_body *body);
+                     const sv_body *body, sv_vec3 up);
 
 /* Moves those seams along for one step, each end by at most `strongest`. */
 void sv_detours_follow(const sv_detours *detours, sv_sheet *sheet, double strongest);

@@ -11,12 +11,13 @@ static const double TIGHT_STRAIN = 0.15;
 static const double WEARABLE_LOAD = 0.3;
 
 static const double SLIPPED_DISTANCE = 0.25; /* metres, by which the top of a panel came down */
+static const double RISEN_DISTANCE = 0.05; /* by which its bottom ended above where its top began */
 static const double TOUCHING_DISTANCE = 0.02;
 
 /* An edge that is stretched by this much may have been pulled through a limb. */
 static const double SUSPECT_STRAIN = 1;
 
-/* A sleeve lies beside its arm when it touches the body this much more with its outside. */
+/* A sleeve lies beside its arm when it touches the arm this much more with its outside. */
 static const double WRONG_SIDE_RATIO = 3;
 
 enum {
@@ -31,12 +32,14 @@ typedef struct panel_figures {
     uint32_t
         touches[2]; /* triangles that rest on the body with their backs, and with their fronts */
     uint32_t sleeve_triangles, triangles;
+    double arm_distance; /* of a sleeve */
     bool is_off;
 } panel_figures;
 
 /* One connected piece of the garment. */
 typedef struct piece_figures {
     double top_as_placed, top;
+    double bottom;
     bool is_started;
     bool is_held;
 } piece_figures;
@@ -107,7 +110,7 @@ static void find_pieces(const sv_sheet *sheet, uint32_t *parents) {
     sets_flatten(parents, sheet->count);
 }
 
-/* A piece is off when nothing holds it, or when it has slid far down the body. */
+/* A piece is off when nothing holds it, or when it has slid far down the body or up it. */
 static void mark_panels_off(const sv_drape *drape, const sv_simulation *simulation,
                             const uint32_t *parents, piece_figures *pieces, panel_figures *panels) {
     const sv_cut_panels *cut = &simulation->cut;
@@ -119,6 +122,7 @@ static void mark_panels_off(const sv_drape *drape, const sv_simulation *simulati
         double height = vec3_dot(simulation->sheet.position[v], simulation->frame.up);
         piece->top_as_placed = piece->is_started ? larger(piece->top_as_placed, placed) : placed;
         piece->top = piece->is_started ? larger(piece->top, height) : height;
+        piece->bottom = piece->is_started ? smaller(piece->bottom, height) : height;
         piece->is_started = true;
         piece->is_held |= simulation->holds != NULL && simulation->holds[v] != HOLD_NOTHING;
         piece->is_held |= drape->clearances != NULL &&
@@ -128,9 +132,16 @@ static void mark_panels_off(const sv_drape *drape, const sv_simulation *simulati
         uint32_t point = cut->triangles[t].v[0];
         const piece_figures *piece = &pieces[parents[cut->numbers[point]]];
         bool has_slipped =
-            drape->clearances != NULL && piece->top < piece->top_as_placed - SLIPPED_DISTANCE;
+            drape->clearances != NULL && (piece->top < piece->top_as_placed - SLIPPED_DISTANCE ||
+                                          piece->bottom > piece->top_as_placed + RISEN_DISTANCE);
         panels[cut->panels[point]].is_off |= !piece->is_held || has_slipped;
     }
+}
+
+static sv_vec3 offset_from_arm(const sv_body *body, sv_vec3 point) {
+    sv_nearest nearest = {.squared_distance = INFINITY};
+    sv_box_tree_find_nearest(&body->arms, point, &nearest);
+    return vec3_sub(point, nearest.point);
 }
 
 static void note_contacts(const sv_drape *drape, const sv_simulation *simulation,
@@ -148,23 +159,45 @@ static void note_contacts(const sv_drape *drape, const sv_simulation *simulation
         const sv_probe *probe = &simulation->probes[sheet->triangles[t].v[0]];
         panel->triangles++;
         panel->sleeve_triangles += probe->is_sleeve;
-        if (probe->distance < 2 * BODY_GAP) {
+        if (probe->is_sleeve) {
+            double distance = length_of(offset_from_arm(&simulation->body, corners.at[0]));
+            panel->arm_distance = smaller(panel->arm_distance, distance);
+        } else if (probe->distance < 2 * BODY_GAP) {
             panel->touches[vec3_dot(area_vector(&corners), probe->normal) < 0]++;
         }
     }
 }
 
-/* The garment's inside is the side that touches the body most. */
+/* A sleeve need not touch its arm, so the part of it that comes nearest counts as touching. */
+static void note_sleeve_contacts(const sv_simulation *simulation, panel_figures *panels) {
+    const sv_sheet *sheet = &simulation->sheet;
+    for (uint32_t t = 0; t < sheet->triangle_count; t++) {
+        if (!simulation->probes[sheet->triangles[t].v[0]].is_sleeve) {
+            continue;
+        }
+        panel_figures *panel = &panels[simulation->cut.panels[simulation->cut.triangles[t].v[0]]];
+        sv_corners corners = corners_of(sheet->position, sheet->triangles[t]);
+        sv_vec3 offset = offset_from_arm(&simulation->body, corners.at[0]);
+        if (length_of(offset) < panel->arm_distance + BODY_GAP) {
+            panel->touches[vec3_dot(area_vector(&corners), offset) < 0]++;
+        }
+    }
+}
+
+static bool is_sleeve(const panel_figures *panel) {
+    return 2 * panel->sleeve_triangles > panel->triangles;
+}
+
+/* The garment's inside is the side with which its other panels touch the body most. */
 static void mark_empty_sleeves(panel_figures *panels, uint32_t count) {
     int64_t balance = 0;
     for (uint32_t p = 0; p < count; p++) {
-        balance += (int64_t)panels[p].touches[1] - panels[p].touches[0];
+        balance += is_sleeve(&panels[p]) ? 0 : (int64_t)panels[p].touches[1] - panels[p].touches[0];
     }
     int inside = balance > 0;
     for (panel_figures *panel = panels; panel < panels + count; panel++) {
-        bool is_sleeve = 2 * panel->sleeve_triangles > panel->triangles;
-        panel->is_off |=
-            is_sleeve && panel->touches[1 - inside] > WRONG_SIDE_RATIO * panel->touches[inside];
+        panel->is_off |= is_sleeve(panel) &&
+                         panel->touches[1 - inside] > WRONG_SIDE_RATIO * panel->touches[inside];
     }
 }
 
@@ -257,6 +290,7 @@ static bool judge_panels(sv_drape *drape, sv_simulation *simulation, const sv_ga
     }
     if (drape->clearances != NULL) {
         note_contacts(drape, simulation, panels);
+        note_sleeve_contacts(simulation, panels);
         mark_empty_sleeves(panels, cut->panel_count);
     }
     return warn_of_panels(drape, garment, panels, &PANEL_WARNINGS[0]) &&
@@ -278,6 +312,7 @@ bool sv_drape_measure(sv_drape *drape, sv_simulation *simulation, const sv_garme
     }
     for (uint32_t p = 0; p < cut->panel_count; p++) {
         double stretch = sv_drape_options_fabric_of(simulation->options, p).stretch / 100;
+        panels[p].arm_distance = INFINITY;
         panels[p].tight_strain = TIGHT_STRAIN + WEARABLE_LOAD * stretch;
     }
     drape->is_settled = simulation->is_settled;

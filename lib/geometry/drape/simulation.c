@@ -3,13 +3,15 @@
 #include "geometry/drape/simulation.h"
 
 #include "geometry/drape/closing.h"
+#include "geometry/drape/loads.h"
 
 /* Times are in simulated seconds, and speeds in metres a second. */
 static const double BEAT = 0.008;
 static const double DAMPING = 6; /* about critical for a skirt that swings */
 
-static const double CLOSING_SPEED = 0.5;
-static const double SHORTEST_CLOSING = 0.6;
+static const double CLOSING_SPEED = 0.4;
+static const double CLOSING_DAMPING = 12; /* which keeps a closing tube round */
+static const double SHORTEST_CLOSING = 0.8;
 static const double LONGEST_CLOSING = 2;
 static const double CLOSING_OVERTIME = 0.4;
 static const double SHUT_RADIUS = 0.001;
@@ -152,13 +154,15 @@ static bool close_seams(sv_simulation *simulation) {
     double duration = clamped(closing.widest / CLOSING_SPEED, SHORTEST_CLOSING, LONGEST_CLOSING);
     double time = 0;
     while (time < duration + CLOSING_OVERTIME &&
-           sv_closing_steer(&closing, sheet, simulation->probes, &simulation->body) > SHUT_RADIUS) {
+           sv_closing_steer(&closing, sheet, simulation->probes, &simulation->body,
+                            simulation->frame.up) > SHUT_RADIUS) {
         if (!report(simulation, time / duration)) {
             return false;
         }
+        sv_load_with_cushion(sheet, simulation->probes);
         for (uint32_t step = steps_per_beat(simulation); step > 0; step--) {
             time += sheet->time_step;
-            sv_sheet_advance(sheet, DAMPING);
+            sv_sheet_advance(sheet, CLOSING_DAMPING);
             sv_closing_pull(&closing, sheet, time / duration);
             end_step(simulation);
         }
@@ -181,52 +185,6 @@ static bool weld_seams(sv_simulation *simulation) {
                                    &simulation->pool);
 }
 
-/* Loads */
-
-static void load_with_weight(sv_simulation *simulation, double share) {
-    sv_sheet *sheet = &simulation->sheet;
-    double fall = share * STANDARD_GRAVITY * sheet->time_step * sheet->time_step;
-    for (uint32_t v = 0; v < sheet->count; v++) {
-        sheet->load[v] = vec3_scale(simulation->frame.up, -fall * sheet->traits[v].weight);
-    }
-}
-
-static sv_vec3 weighted_mean(const sv_sheet *sheet, const sv_vec3 *vectors) {
-    sv_vec3 sum = {0};
-    double weight = 0;
-    for (uint32_t v = 0; v < sheet->count; v++) {
-        sum = moved(sum, vectors[v], sheet->traits[v].weight);
-        weight += sheet->traits[v].weight;
-    }
-    return vec3_scale(sum, 1 / weight);
-}
-
-/* Pushes the cloth outwards, whichever way it is wound, and leaves the whole where it is. */
-static void load_with_pressure(sv_sheet *sheet, double share) {
-    sv_vec3 centre = weighted_mean(sheet, sheet->position);
-    double volume = 0;
-    memset(sheet->load, 0, sheet->count * sizeof *sheet->load);
-    for (uint32_t t = 0; t < sheet->triangle_count; t++) {
-        sv_corners corners = corners_of(sheet->position, sheet->triangles[t]);
-        sv_vec3 area = area_vector(&corners);
-        volume += vec3_dot(area, vec3_sub(corners.at[0], centre));
-        for (int corner = 0; corner < 3; corner++) {
-            sv_vec3 *load = &sheet->load[sheet->triangles[t].v[corner]];
-            *load = vec3_add(*load, area);
-        }
-    }
-    for (uint32_t v = 0; v < sheet->count; v++) {
-        sheet->load[v] = direction_of(sheet->load[v]);
-    }
-    sv_vec3 drift = weighted_mean(sheet, sheet->load);
-    double push =
-        (volume < 0 ? -share : share) * FILLING_PRESSURE * sheet->time_step * sheet->time_step;
-    for (uint32_t v = 0; v < sheet->count; v++) {
-        sheet->load[v] =
-            vec3_scale(vec3_sub(sheet->load[v], drift), push * sheet->traits[v].weight);
-    }
-}
-
 /* Settling */
 
 static bool has_weight(const sv_simulation *simulation) {
@@ -236,10 +194,11 @@ static bool has_weight(const sv_simulation *simulation) {
 /* Sets the loads of this moment, and says whether they are final. */
 static bool set_loads(sv_simulation *simulation, double time) {
     if (has_weight(simulation)) {
-        load_with_weight(simulation, clamped((time - WEIGHTLESS_TIME) / LOADING_TIME, 0, 1));
+        sv_load_with_weight(&simulation->sheet, simulation->frame.up,
+                            clamped((time - WEIGHTLESS_TIME) / LOADING_TIME, 0, 1));
         return time > WEIGHTLESS_TIME + LOADING_TIME;
     }
-    load_with_pressure(&simulation->sheet, 1);
+    sv_load_with_pressure(&simulation->sheet, FILLING_PRESSURE);
     return time > FILLING_TIME;
 }
 
@@ -280,6 +239,13 @@ static bool has_fallen(const sv_simulation *simulation) {
     return body_is_present(&simulation->body) && simulation->holds == NULL;
 }
 
+static void mark_tangles(sv_simulation *simulation) {
+    const sv_self_contact *self = &simulation->self_contact;
+    for (uint32_t v = 0; v < simulation->sheet.count; v++) {
+        simulation->probes[v].is_tangled = self->crossings.count > 0 && self->layers[v] != SV_NONE;
+    }
+}
+
 static bool run_settling_beats(sv_simulation *simulation, double *time, bool *loads_are_final) {
     for (int beat = 0; beat < BEATS_PER_REST_CHECK; beat++) {
         *loads_are_final = set_loads(simulation, *time);
@@ -288,6 +254,7 @@ static bool run_settling_beats(sv_simulation *simulation, double *time, bool *lo
             !sv_self_contact_search(&simulation->self_contact, simulation->job)) {
             return false;
         }
+        mark_tangles(simulation);
         for (uint32_t step = steps_per_beat(simulation); step > 0; step--) {
             *time += simulation->sheet.time_step;
             sv_sheet_advance(&simulation->sheet, DAMPING);

@@ -42,7 +42,7 @@ static uint64_t hash_of_vertices(const sv_mesh_data *data) {
 }
 
 /* Any change to the solver changes this. No compiler, optimisation level or processor may. */
-static const uint64_t SKIRT_HASH = UINT64_C(0x87e72e79fcac4811);
+static const uint64_t SKIRT_HASH = UINT64_C(0x2b7a5b6df27552a6);
 
 START_TEST(a_skirt_has_the_same_bits_in_every_build) {
     fitting_add_skirt(&room, 8, 5, 0.55);

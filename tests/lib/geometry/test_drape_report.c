@@ -44,9 +44,17 @@ static void add_pinned_square(sv_vec3 origin) {
 START_TEST(too_tight_lists_the_stretched_panels) {
     add_pinned_square((sv_vec3){1, 1, 0});
     fitting_add_skirt(&room, 6, 2, 0.3);
-    fitting_set_body(&room, turned_data((sv_vec2[]){{0.15, 0}, {0.15, 1}}, 2));
+    fitting_set_body(&room, turned_data((sv_vec2[]){{0.15, 0}, {0.15, 2}}, 2));
     fitting_drape(&room);
     require_warning("too_tight", (uint32_t[]){1, 2}, 2);
+}
+END_TEST
+
+START_TEST(a_skirt_that_is_squeezed_off_the_top_of_the_body_is_reported) {
+    fitting_add_skirt(&room, 6, 2, 0.3);
+    fitting_set_body(&room, turned_data((sv_vec2[]){{0.15, 0}, {0.15, 1}}, 2));
+    fitting_drape(&room);
+    ck_assert_str_ne(fitting_warnings(&room), "");
 }
 END_TEST
 
@@ -254,6 +262,7 @@ END_TEST
 void add_tests(TCase *tests) {
     tcase_add_checked_fixture(tests, start, finish);
     tcase_add_test(tests, too_tight_lists_the_stretched_panels);
+    tcase_add_test(tests, a_skirt_that_is_squeezed_off_the_top_of_the_body_is_reported);
     tcase_add_test(tests, a_skirt_that_is_wider_than_the_body_falls_off);
     tcase_add_test(tests, a_loose_panel_beside_a_pinned_one_is_named_and_never_settles);
     tcase_add_test(tests, tangled_counts_each_edge_through_a_triangle_once);
