@@ -147,3 +147,17 @@ test_a_damaged_record_is_replaced() {
     stop_daemon
     same "$(sql 'SELECT sum(bytes) FROM meshes')" "$(sql 'SELECT sum(bytes) FROM tenants')"
 }
+
+test_any_thread_count_gives_the_same_mesh() {
+    local threads ids=()
+    needs_own_daemon
+    for threads in 1 4; do
+        start_daemon --store memory --threads "$threads"
+        seamed_panels
+        drape
+        expect 201 .mesh.format '"draped"'
+        ids+=("$(field .mesh.id)")
+        stop_daemon
+    done
+    same "${ids[1]}" "${ids[0]}"
+}
