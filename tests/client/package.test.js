@@ -15,8 +15,9 @@ const CLIENT = join(ROOT, "api/client");
 // What the examples of docs/client.md take from the page around them.
 const PAGE_GLOBALS = `
 declare const camera: import("three").PerspectiveCamera, marker: import("three").Mesh;
-declare const canvas: HTMLCanvasElement, bar: HTMLProgressElement, file: File;
-declare const url: string, id: string, token: string;
+declare const canvas: HTMLCanvasElement, bar: HTMLProgressElement, file: File, bodyFile: File;
+declare const url: string, id: string, token: string, signal: AbortSignal;
+declare function drawCloth(progress: number, vertices?: number[][]): void;
 declare function drawLine(points: number[][]): void;
 declare function showError(error: unknown): void;
 `;
