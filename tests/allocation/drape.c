@@ -61,6 +61,18 @@ START_TEST(draping) {
 }
 END_TEST
 
+/* Only a garment without pins has its skirts raised. */
+START_TEST(draping_without_pins) {
+    fitting_start(&room, SV_UNIT_METRE);
+    fitting_set_body(&room, cone_data());
+    fitting_add_skirt(&room, 1, 1, 0.55);
+    sv_garment garment = table_garment(&room.table);
+    sweep(drape_garment, &garment);
+    fitting_clear(&room);
+}
+END_TEST
+
 void add_drape_sweeps(TCase *tests) {
     tcase_add_test(tests, draping);
+    tcase_add_test(tests, draping_without_pins);
 }
