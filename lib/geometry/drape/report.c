@@ -110,6 +110,12 @@ static void find_pieces(const sv_sheet *sheet, uint32_t *parents) {
     sets_flatten(parents, sheet->count);
 }
 
+/* Cloth that is placed above the body may fall as far as the body's top without sliding. */
+static bool has_slid(const piece_figures *piece, const sv_body *body) {
+    return piece->top < smaller(piece->top_as_placed, body->top) - SLIPPED_DISTANCE ||
+           piece->bottom > piece->top_as_placed + RISEN_DISTANCE;
+}
+
 /* A piece is off when nothing holds it, or when it has slid far down the body or up it. */
 static void mark_panels_off(const sv_drape *drape, const sv_simulation *simulation,
                             const uint32_t *parents, piece_figures *pieces, panel_figures *panels) {
@@ -117,8 +123,7 @@ static void mark_panels_off(const sv_drape *drape, const sv_simulation *simulati
     for (uint32_t point = 0; point < cut->point_count; point++) {
         uint32_t v = cut->numbers[point];
         piece_figures *piece = &pieces[parents[v]];
-        double placed =
-            smaller(vec3_dot(cut->points[point], simulation->frame.up), simulation->body.top);
+        double placed = vec3_dot(cut->points[point], simulation->frame.up);
         double height = vec3_dot(simulation->sheet.position[v], simulation->frame.up);
         piece->top_as_placed = piece->is_started ? larger(piece->top_as_placed, placed) : placed;
         piece->top = piece->is_started ? larger(piece->top, height) : height;
@@ -131,9 +136,7 @@ static void mark_panels_off(const sv_drape *drape, const sv_simulation *simulati
     for (uint32_t t = 0; t < cut->triangle_count; t++) {
         uint32_t point = cut->triangles[t].v[0];
         const piece_figures *piece = &pieces[parents[cut->numbers[point]]];
-        bool has_slipped =
-            drape->clearances != NULL && (piece->top < piece->top_as_placed - SLIPPED_DISTANCE ||
-                                          piece->bottom > piece->top_as_placed + RISEN_DISTANCE);
+        bool has_slipped = drape->clearances != NULL && has_slid(piece, &simulation->body);
         panels[cut->panels[point]].is_off |= !piece->is_held || has_slipped;
     }
 }
