@@ -68,14 +68,20 @@ function requestFaults(exchange, operation) {
   return schemaFaults("accepted request", media.schema, body);
 }
 
+function queryValue(text, schema) {
+  const { type } = resolve(schema);
+  if (type === "boolean" && ["true", "false"].includes(text)) {
+    return text === "true";
+  }
+  return type !== "string" && Number.isFinite(Number(text)) ? Number(text) : text;
+}
+
 function queryFaults(exchange, operation) {
   return operation.parameters
     .filter((parameter) => parameter.in === "query" && exchange.query.has(parameter.name))
-    .flatMap(({ name, schema }) => {
-      const text = exchange.query.get(name);
-      const isNumber = resolve(schema).type !== "string" && Number.isFinite(Number(text));
-      return schemaFaults(`accepted ${name}`, schema, isNumber ? Number(text) : text);
-    });
+    .flatMap(({ name, schema }) =>
+      schemaFaults(`accepted ${name}`, schema, queryValue(exchange.query.get(name), schema)),
+    );
 }
 
 function strayFaults(exchange) {
