@@ -195,7 +195,7 @@ test_panels_are_counted_before_pieces_are_meshed() {
     import "$(svg "$shapes")" spacing=0.01
     refused 413 too_large
     contains "$(field .detail)" '257 pieces'
-    import "$(sed 's/Quantity: 1,1/Quantity: 255/' api/examples/t-shirt.dxf)" spacing=0.01
+    import "$(sed 's/Quantity: 1,1/Quantity: 255/' "$ROOT/api/examples/t-shirt.dxf")" spacing=0.01
     refused 413 too_large
     contains "$(field .detail)" 'piece "SLEEVE": its quantity'
 }
