@@ -65,7 +65,9 @@ function requestFaults(exchange, operation) {
   }
   // A null member is an absent one, which the schemas do not repeat for each member.
   const body = JSON.parse(exchange.request, (_, value) => value ?? undefined);
-  return schemaFaults("accepted request", media.schema, body);
+  // A glTF file is JSON too, but the contract takes it as a file, and gives it no schema.
+  const isGltf = "application/octet-stream" in operation.requestBody.content && "asset" in body;
+  return isGltf ? [] : schemaFaults("accepted request", media.schema, body);
 }
 
 function queryValue(text, schema) {

@@ -16,7 +16,7 @@ static fault_code decode(buffer *row, item_table *table) {
 
 START_TEST(every_kind_is_read_back_as_itself) {
     item_entry entry = {item_named((item_kind)_i, "name"), false};
-    if (_i == ITEM_PANEL) {
+    if (_i == ITEM_PANEL || _i == ITEM_BODY) {
         entry.item.panel.transform = sv_transform_identity();
     }
     buffer row = {0};
