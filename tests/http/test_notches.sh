@@ -151,14 +151,14 @@ test_marks_still_meet_after_a_change_of_size() {
     local size length=0
     start_daemon
     new_session '{}'
-    post "$SESSION/import?size=M" @api/examples/t-shirt.dxf
+    post "$SESSION/import?size=M" "@$ROOT/api/examples/t-shirt.dxf"
     put_notched_side front FRONT false
     put_notched_side back BACK true
     put_notched_side cap SLEEVE false
     put "$SESSION/seams/arm" '{"a":["front","back"], "b":"cap", "notches":"marks"}'
     expect 200
     for size in S M L; do
-        post "$SESSION/import?size=$size&replace=true" @api/examples/t-shirt.dxf
+        post "$SESSION/import?size=$size&replace=true" "@$ROOT/api/examples/t-shirt.dxf"
         expect 200 .warnings '[]'
         get "$SESSION/seams/arm"
         expect 200 "[.notches, .length_a > $length, (.matched_notches | length)]" '["marks", true, 4]'
