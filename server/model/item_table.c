@@ -165,14 +165,15 @@ item_entry *item_table_take(item_table *table, item_kind kind, const char *name)
 }
 
 bool item_table_fill_from(item_table *table, const item_table *other) {
-    return item_table_fill_except(table, other, &(item_table){0});
+    return item_table_fill_except(table, other, NULL);
 }
 
 bool item_table_fill_except(item_table *table, const item_table *other, const item_table *except) {
     for (uint32_t i = 0; i < other->count; i++) {
         const item_entry *entry = other->entries[i];
         if (item_table_find(table, entry->item.kind, entry->item.name) != NULL ||
-            item_table_find(except, entry->item.kind, entry->item.name) != NULL) {
+            (except != NULL &&
+             item_table_find(except, entry->item.kind, entry->item.name) != NULL)) {
             continue;
         }
         item_entry *copy =

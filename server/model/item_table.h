@@ -63,7 +63,7 @@ item_entry *item_table_take(item_table *table, item_kind kind, const char *name)
 /* Copies in the entries of `other` that `table` lacks. False when memory runs out. */
 bool item_table_fill_from(item_table *table, const item_table *other);
 
-/* Likewise, but leaves out the items that `except` has. */
+/* Likewise, but leaves out the items that `except` has. It may be NULL. */
 bool item_table_fill_except(item_table *table, const item_table *other, const item_table *except);
 
 #endif
