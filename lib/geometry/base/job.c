@@ -18,6 +18,11 @@ void sv_job_set_callback(sv_job *job, sv_progress_callback *callback, void *cont
     job->context = context;
 }
 
+void sv_job_set_lender(sv_job *job, sv_lender *lender, void *context) {
+    job->lender = lender;
+    job->lender_context = context;
+}
+
 /* qsort cannot be interrupted, so quicksort's partitions first cut a large array into pieces that
  * qsort finishes quickly. */
 

@@ -30,6 +30,8 @@ typedef struct sv_job_stage {
 struct sv_job {
     sv_progress_callback *callback;
     void *context;
+    sv_lender *lender;
+    void *lender_context;
     sv_job_stage stage;
     bool is_cancelled;
 };
@@ -97,6 +99,16 @@ static inline bool job_advance(sv_job *job, uint64_t steps) {
 static inline bool job_tick(sv_job *job, uint64_t index) {
     return __builtin_expect((index + 1) % JOB_STEPS_PER_TICK != 0, 1) ||
            job_advance(job, JOB_STEPS_PER_TICK);
+}
+
+/* Runs `work` as sv_lender describes, on this thread alone if the job has no lender. */
+static inline void job_share(const sv_job *job, sv_shared_work *work, void *argument,
+                             unsigned helper_count) {
+    if (job != NULL && job->lender != NULL && helper_count > 0) {
+        job->lender(job->lender_context, work, argument, helper_count);
+    } else {
+        work(argument, 0);
+    }
 }
 
 /* The failure of work that was either cancelled or out of memory. */

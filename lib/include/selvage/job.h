@@ -36,7 +36,19 @@ typedef enum sv_phase {
  * again. The callback may use the library, but not this job. */
 typedef bool sv_progress_callback(void *context, sv_phase phase, double fraction);
 
-/* A job without a callback. */
+/* A call's work, which any number of threads can share. `thread` is 0 on the caller's thread. */
+typedef void sv_shared_work(void *argument, unsigned thread);
+
+/* Lends threads to the library, which starts none of its own. It must call `work(argument, 0)` on
+ * the caller's thread. At the same time it may call `work` once on each of up to `helper_count`
+ * other threads, numbered from 1. It returns when all those calls have returned.
+ *
+ * The caller's thread does whatever the helpers do not, so they may come late or not at all, and
+ * the result has the same bits with any number of them. The work lasts some milliseconds, and a
+ * long call borrows again and again. Helpers allocate nothing, and never call back. */
+typedef void sv_lender(void *context, sv_shared_work *work, void *argument, unsigned helper_count);
+
+/* A job without a callback or a lender. */
 SV_API sv_status sv_job_create(sv_job **job, sv_error *error);
 
 /* `job` may be NULL. */
@@ -44,5 +56,8 @@ SV_API void sv_job_destroy(sv_job *job);
 
 /* `callback` and `context` may be NULL. */
 SV_API void sv_job_set_callback(sv_job *job, sv_progress_callback *callback, void *context);
+
+/* Drapes and batches of rays borrow threads. `lender` and `context` may be NULL. */
+SV_API void sv_job_set_lender(sv_job *job, sv_lender *lender, void *context);
 
 #endif
