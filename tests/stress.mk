@@ -21,9 +21,12 @@ allocation-tests: $(BUILD)/tests/allocation
 
 # gcc 12's TSan cannot start where the kernel randomises more than 28 bits of an address. Only
 # there is setarch used, because containers often forbid it.
-race-tests: $(BUILD)/selvaged
+THREADED_TESTS := server/test_helpers lib/queries/test_raycast_shared
+race-tests: $(BUILD)/selvaged $(addprefix $(BUILD)/tests/,$(THREADED_TESTS))
 	@launcher=$$($< --version >/dev/null 2>&1 || echo setarch -R); \
-	    TSAN_OPTIONS=halt_on_error=1 node tests/soak/soak.js $(RACE_SECONDS) $$launcher $<
+	    export TSAN_OPTIONS=halt_on_error=1; \
+	    for test in $(filter-out $<,$^); do $$launcher $$test || exit; done; \
+	    node tests/soak/soak.js $(RACE_SECONDS) $$launcher $<
 
 soak: ## send good and bad requests to a release daemon for SOAK_SECONDS
 	@.setup/packages build test

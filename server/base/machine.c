@@ -13,7 +13,7 @@
 
 enum {
     PROGRAM_BYTES = 64 << 20, /* the address space of the libraries and the fixed threads */
-    STACKS_PER_IO_THREAD = 5, /* its own, and four workers' */
+    STACKS_PER_IO_THREAD = 6, /* its own, four workers' and a helper's */
 };
 
 static uint64_t smaller(uint64_t first, uint64_t second) {

@@ -297,6 +297,14 @@ static bool is_abandoned(void *context) {
     return exchange->client_has_left || atomic_load(&exchange->traffic->closed);
 }
 
+/* Only idle CPUs are lent, so a request that comes later gets its share when this loan ends. */
+static void lend_helpers(void *context, sv_shared_work *work, void *argument, unsigned wanted) {
+    const exchange *exchange = context;
+    const traffic *traffic = exchange->traffic;
+    bool is_alone = exchange->pace == PACE_LONG && workers_load(traffic->long_lane) == 1;
+    helpers_share(traffic->helpers, work, argument, is_alone ? wanted : 0);
+}
+
 /* Returns false when the request must move to a slower kind of thread, which `pace` then names. */
 static bool dispatch(exchange *exchange) {
     const router *router = exchange->traffic->router;
@@ -407,6 +415,7 @@ static enum MHD_Result take_whole_request(exchange *exchange) {
     const buffer *body = &exchange->body;
     exchange->request.body = (sv_span){body->size > 0 ? body->bytes : "", body->size};
     exchange->request.client = (client_probe){is_abandoned, exchange};
+    exchange->request.lender = (thread_lender){lend_helpers, exchange};
     exchange->pace = PACE_INSTANT;
     return dispatch(exchange) ? send_answer(exchange) : hand_to_worker(exchange);
 }

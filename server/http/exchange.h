@@ -2,6 +2,7 @@
 #ifndef SERVER_EXCHANGE_H
 #define SERVER_EXCHANGE_H
 
+#include "http/helpers.h"
 #include "http/linger.h"
 #include "http/watchdog.h"
 #include "http/workers.h"
@@ -15,6 +16,7 @@ typedef struct traffic {
     const router *router;
     workers *short_lane;
     workers *long_lane;
+    helpers *helpers;
     watchdog *watchdog;
     linger_thread *linger;
 

@@ -40,6 +40,10 @@ workers_options long_lane_options(unsigned threads, unsigned max_queued) {
     };
 }
 
+unsigned long_lane_helper_count(unsigned threads, unsigned cpus) {
+    return (threads < cpus ? threads : cpus) - 1;
+}
+
 static void assign(job *job, const char *tenant, const char *role, const char *id, job_kind kind) {
     snprintf(job->tenant, sizeof job->tenant, "%s", tenant);
     snprintf(job->caller, sizeof job->caller, "%s %s", role, id);

@@ -9,6 +9,9 @@
 workers_options short_lane_options(unsigned threads, unsigned max_queued);
 workers_options long_lane_options(unsigned threads, unsigned max_queued);
 
+/* How many threads a long request may borrow while it is the only one. */
+unsigned long_lane_helper_count(unsigned threads, unsigned cpus);
+
 /* Sets the tenant, the caller and the kind of an admitted request's job in the lane of `pace`. */
 void lanes_assign_request(job *job, const request *request, pace pace);
 

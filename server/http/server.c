@@ -2,6 +2,7 @@
 
 #include "base/clock.h"
 #include "base/json_writer.h"
+#include "base/machine.h"
 #include "http/exchange.h"
 #include "http/lanes.h"
 #include "memory/budget.h"
@@ -59,8 +60,11 @@ static unsigned make_room_for_connections(unsigned threads) {
 static bool start_lanes(traffic *traffic, http_options options) {
     unsigned long_queue = options.max_long_queue > 0 ? options.max_long_queue : HTTP_MAX_LONG_QUEUE;
     traffic->short_lane = workers_start(short_lane_options(options.threads, HTTP_MAX_SHORT_QUEUE));
-    traffic->long_lane = workers_start(long_lane_options(options.threads, long_queue));
-    return traffic->short_lane != NULL && traffic->long_lane != NULL;
+    workers_options long_lane = long_lane_options(options.threads, long_queue);
+    traffic->long_lane = workers_start(long_lane);
+    unsigned helper_count = long_lane_helper_count(options.threads, machine_cpu_count());
+    traffic->helpers = helpers_start(helper_count, long_lane.niceness);
+    return traffic->short_lane != NULL && traffic->long_lane != NULL && traffic->helpers != NULL;
 }
 
 static void watch_connection(void *watchdog, struct MHD_Connection *connection, void **slot,
@@ -109,6 +113,7 @@ static void destroy(http_server *server) {
     }
     workers_stop(server->traffic.short_lane);
     workers_stop(server->traffic.long_lane);
+    helpers_stop(server->traffic.helpers);
     linger_stop(server->traffic.linger);
     watchdog_stop(server->traffic.watchdog);
     free(server);

@@ -86,6 +86,13 @@ unsigned workers_queued(workers *workers) {
     return queued;
 }
 
+unsigned workers_load(workers *workers) {
+    pthread_mutex_lock(&workers->lock);
+    unsigned load = workers->queue.all.running + workers->queue.all.queued;
+    pthread_mutex_unlock(&workers->lock);
+    return load;
+}
+
 void workers_stop(workers *workers) {
     if (workers == NULL) {
         return;

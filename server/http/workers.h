@@ -23,6 +23,9 @@ job *workers_submit(workers *workers, job *job);
 /* The jobs that are waiting for a thread. */
 unsigned workers_queued(workers *workers);
 
+/* The jobs that are running or waiting. */
+unsigned workers_load(workers *workers);
+
 /* Runs all that was submitted, then frees `workers`, which may be NULL. */
 void workers_stop(workers *workers);
 

@@ -5,6 +5,7 @@
 #include "base/buffer.h"
 #include "base/caller.h"
 
+#include <selvage/job.h>
 #include <selvage/text.h>
 
 /* The request headers that the daemon reads. */
@@ -39,6 +40,12 @@ typedef struct line_sink {
     double progress; /* the last that was sent, for a handler that runs again; at first -1 */
 } line_sink;
 
+/* For sv_job_set_lender. A zeroed one lends nothing. */
+typedef struct thread_lender {
+    sv_lender *lend;
+    void *context;
+} thread_lender;
+
 /* Start with a zeroed request. Its strings belong to the transport, and outlive it. */
 typedef struct request {
     const char *method;
@@ -46,6 +53,7 @@ typedef struct request {
     const char *headers[HEADER_COUNT]; /* NULL when absent */
     sv_span body;                      /* aligned as malloc aligns */
     client_probe client;
+    thread_lender lender;
     line_sink *lines; /* NULL unless the route is long and the client accepts NDJSON_TYPE */
 
     /* Set by router_admit. */

@@ -1,4 +1,5 @@
 /* The HTTP server over real sockets, with routes whose pace and timing the tests control. */
+#include "base/machine.h"
 #include "http/server.h"
 #include "support/suite.h"
 #include "telemetry/log.h"
@@ -30,11 +31,30 @@ static const route ROUTES[] = {
     {"PUT", "/blocked/{id}", ACCESS_SESSION, BODY_IGNORED, PACE_SHORT, NULL},
     {"GET", "/read/{id}", ACCESS_SESSION, BODY_IGNORED, PACE_SHORT, NULL},
     {"GET", "/large", ACCESS_OPEN, BODY_IGNORED, PACE_INSTANT, NULL},
+    {"GET", "/borrow/{name}", ACCESS_OPEN, BODY_IGNORED, PACE_LONG, NULL},
 };
 
 static sem_t gate_reached;
 static sem_t gate_opened;
 static char filler[LARGE_BYTES];
+
+static void note_help(void *was_helped, unsigned thread) {
+    if (thread == 0) {
+        poll(NULL, 0, 1);
+    } else {
+        *(bool *)was_helped = true;
+    }
+}
+
+/* /borrow/always goes on until a helper comes, and /borrow/briefly gives up. */
+static const char *borrow(const request *request) {
+    bool gives_up = strstr(request->target, "briefly") != NULL;
+    bool was_helped = false;
+    for (int loans = 0; !was_helped && !(gives_up && loans == 20); loans++) {
+        request->lender.lend(request->lender.context, note_help, &was_helped, 1);
+    }
+    return was_helped ? " helped" : " alone";
+}
 
 /* Answers the target and the body. /gate moves on to the long lane, and waits there.
  * /blocked waits on the short lane, and /until-gone works until its client leaves. */
@@ -62,6 +82,9 @@ static void invoke(void *services, const request *request, task *task, response 
     response->content_type = "text/plain";
     buffer_append_text(&response->body, request->target);
     buffer_append(&response->body, request->body.start, request->body.size);
+    if (strstr(request->target, "/borrow/") != NULL) {
+        buffer_append_text(&response->body, borrow(request));
+    }
     if (strcmp(request->target, "/large") == 0) {
         buffer_append(&response->body, filler, sizeof filler);
     }
@@ -77,7 +100,7 @@ static const router ROUTER = {
 static http_server *server;
 static address server_address;
 
-static void start_server(void) {
+static void start_server_with_threads(unsigned threads) {
     sem_init(&gate_reached, 0, 0);
     sem_init(&gate_opened, 0, 0);
     fault problem = {.code = FAULT_NONE};
@@ -85,9 +108,14 @@ static void start_server(void) {
     listener *port = listener_open(&server_address, &problem);
     REQUIRE(port != NULL, "%s", problem.detail);
     server_address = *listener_address(port);
-    http_options options = {.threads = 1, .timeout_seconds = 600, .max_long_queue = LONG_QUEUE};
+    http_options options = {
+        .threads = threads, .timeout_seconds = 600, .max_long_queue = LONG_QUEUE};
     server = http_server_start(port, &ROUTER, options, &problem);
     REQUIRE(server != NULL, "%s", problem.detail);
+}
+
+static void start_server(void) {
+    start_server_with_threads(1);
 }
 
 static void stop_server(void) {
@@ -189,6 +217,20 @@ START_TEST(unclear_framing_is_refused_and_ends_the_connection) {
     expect(client, 400, "malformed_request");
     ck_assert_int_eq(fgetc(client), EOF);
     fclose(client);
+}
+END_TEST
+
+START_TEST(only_a_lone_long_request_gets_helpers) {
+    stop_server();
+    start_server_with_threads(2);
+    FILE *other = begin(GET("/gate"));
+    sem_wait(&gate_reached);
+    expect_last(begin(GET("/borrow/briefly")), 200, "alone");
+    sem_post(&gate_opened);
+    expect_last(other, 200, "/gate");
+    if (machine_cpu_count() > 1) {
+        expect_last(begin(GET("/borrow/always")), 200, "helped");
+    }
 }
 END_TEST
 
@@ -367,6 +409,7 @@ void add_tests(TCase *tests) {
     tcase_add_test(tests, a_refusal_comes_before_a_body_that_is_held_back_or_huge);
     tcase_add_loop_test(tests, unclear_framing_is_refused_and_ends_the_connection, 0,
                         sizeof UNCLEAR_FRAMINGS / sizeof UNCLEAR_FRAMINGS[0]);
+    tcase_add_test(tests, only_a_lone_long_request_gets_helpers);
     tcase_add_test(tests, a_full_long_lane_stalls_nothing_else);
     tcase_add_test(tests, a_full_queue_refuses_and_then_recovers);
     tcase_add_test(tests, another_tenants_long_work_starts_at_once);

@@ -1,4 +1,4 @@
-/* The first hit of a ray, alone or in a batch. A search walks the tree (bvh/bvh_walk.c), tests the
+/* The first hit of a ray, alone or among many. A search walks the tree (bvh/bvh_walk.c), tests the
  * triangles that each leaf's prefilter keeps (bvh/ray_triangle.c), and shortens the ray at each
  * hit.
  *
@@ -266,7 +266,7 @@ sv_status sv_raycast_with_job(const sv_panel *panel, sv_ray ray, const sv_raycas
     return job_continues(job) ? SV_OK : job_fail(job, error);
 }
 
-/* A batch's rays take turns in a few lanes, so that one works while the others wait for memory.
+/* A run's rays take turns in a few lanes, so that one works while the others wait for memory.
  * Each still takes the steps that it would take alone, and so gets the same answer. */
 
 enum {
@@ -275,17 +275,6 @@ enum {
 
 static const sv_batch_hit MISS = {.distance = INFINITY, .triangle = SV_NONE};
 
-typedef struct batch {
-    const sv_mesh *mesh;
-    const sv_raycast_options *options;
-    const sv_batch_ray *rays;
-    sv_batch_hit *hits;
-    size_t count;
-    size_t started;
-    size_t steps; /* since the last report */
-    sv_job *job;
-} batch;
-
 /* A ray that waits for a pack or a twig. */
 typedef struct lane {
     sv_batch_hit *hit; /* NULL when there is no ray left */
@@ -293,31 +282,31 @@ typedef struct lane {
     sv_ray_search search;
 } lane;
 
-/* False once the job is cancelled, after which no more rays start. */
-static bool batch_continues(batch *batch) {
-    if (++batch->steps < JOB_STEPS_PER_REPORT) {
+/* False once the run is to end early, after which no more rays start. */
+static bool run_continues(sv_ray_run *run) {
+    if (++run->steps < JOB_STEPS_PER_REPORT) {
         return true;
     }
-    if (job_report(batch->job, (double)batch->started / (double)batch->count)) {
-        batch->steps = 0;
+    if (!run->was_ended && run->report(run)) {
+        run->steps = 0;
         return true;
     }
-    batch->started = batch->count;
+    run->was_ended = true;
     return false;
 }
 
-/* Starts the batch's next ray that comes near the mesh. False when there is none. */
-static bool fill_lane(batch *batch, lane *lane) {
-    while (batch->started < batch->count && batch_continues(batch)) {
-        const sv_batch_ray *ray = &batch->rays[batch->started];
+/* Starts the run's next ray that comes near the mesh. False when there is none. */
+static bool fill_lane(sv_ray_run *run, lane *lane) {
+    while (run->next < run->end && run_continues(run)) {
+        const sv_batch_ray *ray = &run->rays[run->next];
         sv_vec3 origin = {ray->origin[0], ray->origin[1], ray->origin[2]};
         sv_vec3 direction = {ray->direction[0], ray->direction[1], ray->direction[2]};
-        lane->hit = &batch->hits[batch->started++];
-        batch->steps += RAY_STEPS_PER_START;
+        lane->hit = &run->hits[run->next++];
+        run->steps += RAY_STEPS_PER_START;
         *lane->hit = MISS;
         lane->nearest.triangle = SV_NONE;
         if (vec3_normalize(direction, &direction) &&
-            search_begin(&lane->search, batch->mesh, origin, direction, batch->options)) {
+            search_begin(&lane->search, run->mesh, origin, direction, run->options)) {
             lane->search.walk.takes_turns = true;
             search_reach_pack(&lane->search);
             return true;
@@ -337,49 +326,28 @@ static sv_batch_hit batch_hit_of(const sv_ray_find *find) {
 }
 
 /* Moves the lane's ray on to its next wait. False when there is no ray left. */
-static bool take_turn(batch *batch, lane *lane) {
+static bool take_turn(sv_ray_run *run, lane *lane) {
     if (lane->search.pack != NULL) {
-        batch->steps += search_nearest_in_pack(&lane->search, &lane->nearest);
+        run->steps += search_nearest_in_pack(&lane->search, &lane->nearest);
     }
     if (search_reach_pack(&lane->search) || lane->search.walk.pending > 0) {
         return true;
     }
-    if (search_conclude(&lane->search, batch->job, &lane->nearest)) {
+    if (search_conclude(&lane->search, run->job, &lane->nearest)) {
         *lane->hit = batch_hit_of(&lane->nearest);
     }
-    return fill_lane(batch, lane);
+    return fill_lane(run, lane);
 }
 
-__attribute__((flatten)) static void cast_batch(batch *batch) {
+__attribute__((flatten)) void sv_cast_run(sv_ray_run *run) {
     lane lanes[LANES];
     int busy = 0;
     for (int i = 0; i < LANES; i++) {
-        busy += fill_lane(batch, &lanes[i]);
+        busy += fill_lane(run, &lanes[i]);
     }
-    for (unsigned i = 0; busy > 0 && batch_continues(batch); i = (i + 1) % LANES) {
-        if (lanes[i].hit != NULL && !take_turn(batch, &lanes[i])) {
+    for (unsigned i = 0; busy > 0 && run_continues(run); i = (i + 1) % LANES) {
+        if (lanes[i].hit != NULL && !take_turn(run, &lanes[i])) {
             busy--;
         }
     }
-}
-
-sv_status sv_raycast_batch_with_job(const sv_mesh *mesh, const sv_batch_ray *rays, size_t count,
-                                    const sv_raycast_options *options, sv_job *job,
-                                    sv_batch_hit *hits, sv_error *error) {
-    job_start(job);
-    /* The fraction follows the rays that have started, and not the steps. */
-    if (job_begin_stage(job, SV_PHASE_RAYCASTING, 1, INT64_MAX)) {
-        cast_batch(&(batch){.mesh = mesh,
-                            .options = options,
-                            .rays = rays,
-                            .hits = hits,
-                            .count = count,
-                            .job = job});
-    }
-    return job_continues(job) ? SV_OK : job_fail(job, error);
-}
-
-void sv_raycast_batch(const sv_mesh *mesh, const sv_batch_ray *rays, size_t count,
-                      const sv_raycast_options *options, sv_batch_hit *hits) {
-    sv_raycast_batch_with_job(mesh, rays, count, options, NULL, hits, NULL);
 }

@@ -44,6 +44,23 @@ bool sv_ray_search_next(sv_ray_search *search, sv_job *job, sv_ray_find *find);
 bool sv_ray_first_hit(const sv_panel *panel, const sv_ray *ray, const sv_raycast_options *options,
                       sv_job *job, sv_hit *hit);
 
+/* Consecutive rays of a batch, which one thread casts. */
+typedef struct sv_ray_run {
+    const sv_mesh *mesh;
+    const sv_raycast_options *options;
+    const sv_batch_ray *rays;
+    sv_batch_hit *hits;
+    size_t next, end; /* the rays that have yet to start */
+    sv_job *job;      /* NULL on a borrowed thread */
+    size_t steps;     /* since the last report */
+    /* Called after each JOB_STEPS_PER_REPORT steps. False ends the run, with any hits unwritten. */
+    bool (*report)(const struct sv_ray_run *run);
+    const void *context;
+    bool was_ended;
+} sv_ray_run;
+
+void sv_cast_run(sv_ray_run *run);
+
 /* After a search that fell into a crack, such as a T-junction plugged by a triangle without area:
  * starts again a few roundings to one side. False when there was no crack, or the
  * ray is too coarse for so small a step. */

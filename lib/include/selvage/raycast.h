@@ -76,7 +76,8 @@ SV_API void sv_raycast_batch(const sv_mesh *mesh, const sv_batch_ray *rays, size
                              const sv_raycast_options *options, sv_batch_hit *hits);
 
 /* The same, with progress and cancelling. It calls back by the work done and not by the number of
- * rays, so also in the middle of a slow ray. After SV_CANCELLED, `hits` holds no answers. */
+ * rays, so also in the middle of a slow ray. After SV_CANCELLED, `hits` holds no answers.
+ * A job with a lender shares the rays among its threads. */
 SV_API sv_status sv_raycast_batch_with_job(const sv_mesh *mesh, const sv_batch_ray *rays,
                                            size_t count, const sv_raycast_options *options,
                                            sv_job *job, sv_batch_hit *hits, sv_error *error);

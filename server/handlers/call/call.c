@@ -40,6 +40,7 @@ sv_job *call_job(call *call) {
     if (call_ok(call) && call->job == NULL &&
         library_succeeded(call->fault, sv_job_create(&call->job, &error), &error)) {
         sv_job_set_callback(call->job, continue_job, call);
+        sv_job_set_lender(call->job, call->request->lender.lend, call->request->lender.context);
     }
     return call_ok(call) ? call->job : NULL;
 }

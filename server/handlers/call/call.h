@@ -56,7 +56,7 @@ bool call_may_reach_mesh(call *call, const char *id);
 
 /* For the library's `_with_job` functions, which it cancels once the task is abandoned. When
  * rays and picks add up to more work than suits the pace, it cancels them and asks for a slower
- * one. */
+ * one. On a long worker, it borrows the CPUs that are idle. */
 sv_job *call_job(call *call);
 
 /* New options for so many seams, in place of any that the call had. */

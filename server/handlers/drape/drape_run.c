@@ -129,6 +129,8 @@ static sv_status simulate(drape_run *run, const drape_request *request, sv_drape
             sv_drape_options_set_preview(options, keep_preview, run);
         }
         sv_job_set_callback(job, continue_run, run);
+        thread_lender lender = run->call->request->lender;
+        sv_job_set_lender(job, lender.lend, lender.context);
         status = sv_drape_garment(&request->garment, options, job, drape, error);
     }
     sv_job_destroy(job);
