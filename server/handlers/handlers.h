@@ -43,6 +43,7 @@ bool handle_session_get(call *call);
 bool handle_session_delete(call *call);
 bool handle_undo(call *call);
 bool handle_redo(call *call);
+bool handle_edit(call *call);
 
 /* sessions/import.c */
 bool handle_import(call *call);

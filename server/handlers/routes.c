@@ -37,6 +37,7 @@ static const route ROUTES[] = {
     {"DELETE", SESSION, ACCESS_SESSION, BODY_IGNORED, PACE_SHORT, handle_session_delete},
     {"POST", SESSION "/undo", ACCESS_SESSION, BODY_OPTIONAL_JSON, PACE_SHORT, handle_undo},
     {"POST", SESSION "/redo", ACCESS_SESSION, BODY_OPTIONAL_JSON, PACE_SHORT, handle_redo},
+    {"POST", SESSION "/edit", ACCESS_SESSION, BODY_JSON, PACE_SHORT, handle_edit},
     {"POST", SESSION "/import", ACCESS_IMPORT, BODY_FILE, PACE_LONG, handle_import},
     {"GET", PANEL, ACCESS_SESSION, BODY_IGNORED, PACE_SHORT, handle_panel_get},
     {"PUT", PANEL, ACCESS_SESSION, BODY_JSON, PACE_SHORT, handle_panel_put},

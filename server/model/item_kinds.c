@@ -15,13 +15,23 @@ static void *pack_array(array_packer *packer, const void *array, size_t size) {
     return copy;
 }
 
-static bool panel_equals(const item *a, const item *b) {
+bool matrices_equal(const double a[16], const double b[16]) {
     for (size_t i = 0; i < 16; i++) {
-        if (a->panel.transform.matrix[i] != b->panel.transform.matrix[i]) {
+        if (a[i] != b[i]) {
             return false;
         }
     }
-    return strcmp(a->panel.mesh, b->panel.mesh) == 0;
+    return true;
+}
+
+static bool panel_equals(const item *a, const item *b) {
+    return matrices_equal(a->panel.transform.matrix, b->panel.transform.matrix) &&
+           strcmp(a->panel.mesh, b->panel.mesh) == 0;
+}
+
+static bool table_place_equals(const item *a, const item *b) {
+    return matrices_equal(a->table.matrix, b->table.matrix) && a->table.placed == b->table.placed &&
+           strcmp(a->table.imported_as, b->table.imported_as) == 0;
 }
 
 static const char *panel_held_mesh(const item *item) {
@@ -50,7 +60,7 @@ static bool sides_equal(const seam_side *a, const seam_side *b) {
 }
 
 static bool notches_equal(const seam_item *a, const seam_item *b) {
-    bool equal = a->follows_marks == b->follows_marks && a->notch_count == b->notch_count;
+    bool equal = a->marks == b->marks && a->notch_count == b->notch_count;
     for (uint32_t i = 0; equal && i < a->notch_count; i++) {
         equal = a->notches[i].a == b->notches[i].a && a->notches[i].b == b->notches[i].b;
     }
@@ -114,6 +124,10 @@ static const item_kind_info ITEM_KINDS[] = {
                    .limit = 1,
                    .equals = panel_equals,
                    .held_mesh = panel_held_mesh},
+    [ITEM_TABLE_PLACE] = {.noun = "place on the table",
+                          .plural = "places on the table",
+                          .limit = MAX_PANELS,
+                          .equals = table_place_equals},
 };
 _Static_assert(sizeof ITEM_KINDS / sizeof *ITEM_KINDS == ITEM_KIND_COUNT,
                "each item kind needs a row");

@@ -38,4 +38,6 @@ const item_kind_info *item_kind_describe(item_kind kind);
 /* An item with a zeroed value. */
 item item_named(item_kind kind, const char *name);
 
+bool matrices_equal(const double a[16], const double b[16]);
+
 #endif

@@ -68,8 +68,9 @@ typedef enum item_kind {
     ITEM_PANEL,
     ITEM_LIST,
     ITEM_SEAM,
-    ITEM_UNIT, /* an item, so that undoing the import that set it also takes it away */
-    ITEM_BODY, /* named BODY_NAME, with a panel's value */
+    ITEM_UNIT,        /* an item, so that undoing the import that set it also takes it away */
+    ITEM_BODY,        /* named BODY_NAME, with a panel's value */
+    ITEM_TABLE_PLACE, /* named as its panel, which may have none */
     ITEM_KIND_COUNT,
 } item_kind;
 
@@ -79,6 +80,12 @@ typedef struct panel_item {
     char mesh[MESH_ID_SIZE];
     sv_transform transform;
 } panel_item;
+
+typedef struct table_item {
+    double matrix[16]; /* of a valid transform, which is mirrored if the panel's own is */
+    bool placed;       /* the panel's own transform is a place in the world, not on the table */
+    char imported_as[NAME_SIZE]; /* empty unless the panel has been renamed */
+} table_item;
 
 typedef struct list_item {
     char panel[NAME_SIZE];
@@ -90,13 +97,20 @@ typedef struct seam_side {
     uint32_t count;
 } seam_side;
 
+/* Whether a seam's notches are its panels' marked ones. The numbers are stored. */
+typedef enum mark_rule {
+    MARKS_IGNORED,
+    MARKS_REQUIRED,
+    MARKS_IF_PAIRED,
+} mark_rule;
+
 typedef struct seam_item {
     seam_side sides[2];
     bool flip;
     double length_tolerance;
     sv_notch *notches;
     uint32_t notch_count;
-    bool follows_marks; /* its notches are its panels' marked ones, and `notch_count` is 0 */
+    mark_rule marks; /* `notch_count` is 0 unless they are ignored */
 } seam_item;
 
 typedef struct item {
@@ -104,6 +118,7 @@ typedef struct item {
     char name[NAME_SIZE];
     union {
         panel_item panel;
+        table_item table;
         list_item list;
         seam_item seam;
         sv_unit unit;

@@ -93,6 +93,16 @@ bool draft_is_changed(const session_draft *draft) {
            draft->content.head.summary.revision == 0;
 }
 
+bool draft_can_travel(const session_draft *draft, draft_intent intent) {
+    const session_head *head = &draft->content.head;
+    if (draft->intent == DRAFT_EDIT && draft->replaced.count > 0) {
+        return intent == DRAFT_UNDO && head->summary.revision > 0;
+    }
+    uint32_t undoable =
+        head->history.undoable + (draft->intent == DRAFT_REDO) - (draft->intent == DRAFT_UNDO);
+    return intent == DRAFT_UNDO ? undoable > 0 : undoable < head->history.count;
+}
+
 /* All edits go before any stored version returns, so the table needs no more room than it had. */
 void draft_discard(session_draft *draft) {
     item_table *replaced = &draft->replaced;

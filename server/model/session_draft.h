@@ -25,6 +25,9 @@ bool draft_travel(session_draft *draft, draft_intent intent, fault *fault);
 
 bool draft_is_changed(const session_draft *draft);
 
+/* Whether draft_travel will have a step to take, once the edits so far are stored. */
+bool draft_can_travel(const session_draft *draft, draft_intent intent);
+
 /* Cannot fail. */
 void draft_discard(session_draft *draft);
 

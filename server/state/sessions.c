@@ -210,6 +210,14 @@ session_summary session_summarize(const session *session) {
     return summary;
 }
 
+bool session_can_undo(const session *session) {
+    return draft_can_travel(&session->cached->draft, DRAFT_UNDO);
+}
+
+bool session_can_redo(const session *session) {
+    return draft_can_travel(&session->cached->draft, DRAFT_REDO);
+}
+
 static const item_table *items_of(const session *session) {
     return &session->cached->draft.content.items;
 }

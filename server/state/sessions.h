@@ -39,6 +39,10 @@ void session_close(session *session);
 /* As it will be once the edits so far are settled. */
 session_summary session_summarize(const session *session);
 
+/* Likewise. */
+bool session_can_undo(const session *session);
+bool session_can_redo(const session *session);
+
 /* Items are sorted by name, bytewise. A pointer lasts until the next edit, or session_close. */
 uint32_t session_count(const session *session, item_kind kind);
 const item *session_item_at(const session *session, item_kind kind, uint32_t index);

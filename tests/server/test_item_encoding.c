@@ -18,6 +18,8 @@ START_TEST(every_kind_is_read_back_as_itself) {
     item_entry entry = {item_named((item_kind)_i, "name"), false};
     if (_i == ITEM_PANEL || _i == ITEM_BODY) {
         entry.item.panel.transform = sv_transform_identity();
+    } else if (_i == ITEM_TABLE_PLACE) {
+        entry.item.table = (table_item){{[0] = -1, [5] = 1, [10] = 1, [15] = 1}, true, "sleeve"};
     }
     buffer row = {0};
     row_begin(&row);

@@ -8,6 +8,8 @@ export interface ClientOptions {
   key?: string | undefined;
   /** A session's token, in place of a key. */
   token?: string | undefined;
+  /** Ends a call with the code `timeout` after so many milliseconds without a sign of the daemon. */
+  timeout?: number | undefined;
   /** Replaces the global `fetch`. */
   fetch?: Fetch | undefined;
 }
@@ -20,7 +22,7 @@ export class Selvage {
   /** `url` is where the daemon's `/` is, with any path prefix. In a page it may be relative. */
   constructor(url: string | URL, options: ClientOptions = {}) {
     const send = options.fetch ?? ((request) => fetch(request));
-    this.api = createApi(baseUrlOf(url), options.key || options.token, send);
+    this.api = createApi(baseUrlOf(url), options.key || options.token, send, options.timeout);
     this.meshes = new Meshes(this.api);
   }
 

@@ -1,10 +1,10 @@
 import type { Problem, ProblemCode } from "./schema.js";
 
 /**
- * The daemon's problem code; or `network_error` when no whole answer came; or
- * `unexpected_response` when something else answered, such as a proxy.
+ * The daemon's problem code; or `network_error` when no whole answer came; or `timeout` when none
+ * came in time; or `unexpected_response` when something else answered, such as a proxy.
  */
-export type ErrorCode = ProblemCode | "network_error" | "unexpected_response";
+export type ErrorCode = ProblemCode | "network_error" | "timeout" | "unexpected_response";
 
 type Details = Partial<Pick<Problem, "status" | "pointer" | "line" | "offset">> & {
   retryAfter?: number | undefined;
@@ -46,6 +46,13 @@ export function networkError(url: string, cause?: unknown): SelvageError {
     `No answer from ${new URL(url).origin}. Check that Selvage runs there and, ` +
     "in a browser, that its --cors-origin allows this page.";
   return new SelvageError("network_error", message, { cause });
+}
+
+export function timeoutError(url: string, milliseconds: number): SelvageError {
+  const message =
+    `No answer from ${new URL(url).origin} for ${milliseconds / 1000} s. ` +
+    "A change may still have been made.";
+  return new SelvageError("timeout", message);
 }
 
 /** The error for an answer that is not the one asked for. */

@@ -460,6 +460,29 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/v1/sessions/{id}/edit": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                /** @description The session. */
+                id: components["parameters"]["SessionId"];
+            };
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * Make several changes as one
+         * @description The changes are made in order, as one revision and one undo step. If one fails, none is made. With `If-Match`, a request that is sent again is never applied twice.
+         */
+        post: operations["edit"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/v1/sessions/{id}/lists/{name}": {
         parameters: {
             query?: never;
@@ -1101,6 +1124,16 @@ export interface components {
         PanelInput: {
             mesh: components["schemas"]["MeshId"];
             transform?: components["schemas"]["TransformInput"];
+            /** @description The panel's place on the table. `auto` finds a free one. Without this, the panel keeps the one that it has. */
+            table?: components["schemas"]["TransformInput"] | "auto";
+            /** @description Whether `transform` is a place of its own, such as one on the body. While it is not, a change of `table` alone moves both. */
+            placed?: boolean;
+            /** @description The name that a renamed panel had, by which an import with `replace` finds it. */
+            imported_as?: components["schemas"]["Name"];
+        };
+        BodyInput: {
+            mesh: components["schemas"]["MeshId"];
+            transform?: components["schemas"]["TransformInput"];
         };
         BodyChange: {
             /** @description May be left out to move the body that the session has. */
@@ -1120,7 +1153,7 @@ export interface components {
             turn?: number;
             up?: components["schemas"]["VectorInput"];
         };
-        /** @description A new panel needs `mesh`. */
+        /** @description A new panel needs `mesh`. With `table` or `placed`, a `transform` that is left out is kept. */
         PanelChange: {
             on_body?: components["schemas"]["OnBody"];
             /**
@@ -1130,11 +1163,23 @@ export interface components {
             lists?: "carry";
             mesh?: components["schemas"]["MeshId"];
             transform?: components["schemas"]["TransformInput"];
+            /** @description The panel's place on the table. `auto` finds a free one. Without this, the panel keeps the one that it has. */
+            table?: components["schemas"]["TransformInput"] | "auto";
+            /** @description Whether `transform` is a place of its own, such as one on the body. While it is not, a change of `table` alone moves both. */
+            placed?: boolean;
+            /** @description The name that a renamed panel had, by which an import with `replace` finds it. */
+            imported_as?: components["schemas"]["Name"];
         };
         /** @description A mesh, placed in the world. */
         Panel: {
             mesh: components["schemas"]["MeshId"];
             transform: components["schemas"]["Matrix"];
+            /** @description Its place on the table. A panel without one lies there at its `transform`. */
+            table?: components["schemas"]["Matrix"];
+            /** @description With `table`. Whether `transform` is a place of its own, such as one on the body. While it is not, a change of `table` alone moves both. */
+            placed?: boolean;
+            /** @description The name that a renamed panel had, by which an import with `replace` finds it. */
+            imported_as?: components["schemas"]["Name"];
         };
         /** @description An unbroken, directed run of one boundary loop. */
         EdgeList: {
@@ -1157,6 +1202,8 @@ export interface components {
             edges: components["schemas"]["Edge"][];
             /** @description In world space; one more than `edges`. */
             points: components["schemas"]["Vector"][];
+            /** @description With `expand=all`: its start, the point a third along it, and its end, in mesh space. */
+            through?: components["schemas"]["Vector"][];
         };
         /** @description A list that may lack `edges` and `points`, as the request's `expand` decides. */
         SessionList: {
@@ -1179,6 +1226,8 @@ export interface components {
             edges?: components["schemas"]["Edge"][];
             /** @description In world space; one more than `edges`. */
             points?: components["schemas"]["Vector"][];
+            /** @description With `expand=all`: its start, the point a third along it, and its end, in mesh space. */
+            through?: components["schemas"]["Vector"][];
         };
         Place: {
             vertex: number;
@@ -1195,6 +1244,8 @@ export interface components {
             max_distance?: number;
             /** @description Snaps to the visible boundary point that is drawn nearest to the pointer, and no farther from it than this. Needs a camera ray with a `viewport`. */
             max_pixels?: number;
+            /** @description Moves the snap onto the nearest list end, notch or corner of its loop that is drawn within this many pixels of it. Needs `max_pixels`. */
+            pull_pixels?: number;
         };
         /** @description A list as it was read. `first_edge`, `count`, `reversed` and the trims decide it. */
         SavedList: {
@@ -1217,6 +1268,8 @@ export interface components {
             edges?: components["schemas"]["Edge"][];
             /** @description In world space; one more than `edges`. */
             points?: components["schemas"]["Vector"][];
+            /** @description If the edges do not pass through these points of mesh space, the list is found again from them. */
+            through?: components["schemas"]["Vector"][];
         };
         /** @description Edges in any order, sorted into a run. */
         ListOfEdges: {
@@ -1233,6 +1286,8 @@ export interface components {
             from: components["schemas"]["Place"];
             to: components["schemas"]["Place"];
             via?: components["schemas"]["Place"];
+            /** @description Keeps off other lists: goes the longer way if only that is free, and else stops at the first. */
+            free?: boolean;
         };
         /** @description Corner to corner around a place; on a corner, the side that starts there. */
         ListOfSide: {
@@ -1245,6 +1300,8 @@ export interface components {
             corner_span?: number;
             /** @description Run against the loop. */
             reverse?: boolean;
+            /** @description Takes only the part round the place that no other list covers. */
+            free?: boolean;
         };
         /** @description The whole loop, from a place. */
         ListOfLoop: {
@@ -1262,7 +1319,7 @@ export interface components {
             /** @description Of that one panel. */
             transform?: components["schemas"]["TransformInput"];
             /** @description The figure to dress. */
-            body?: components["schemas"]["PanelInput"];
+            body?: components["schemas"]["BodyInput"];
             panels?: {
                 [key: string]: components["schemas"]["PanelInput"];
             };
@@ -1284,8 +1341,12 @@ export interface components {
             expires_at?: string;
             /** @description Ignored. */
             token?: string;
+            /** @description Ignored. */
+            can_undo?: boolean;
+            /** @description Ignored. */
+            can_redo?: boolean;
         };
-        /** @description One client's workbench. */
+        /** @description One client's workbench. With `expand=all`, it is a `FullSession`. */
         Session: {
             id: components["schemas"]["SessionId"];
             revision: components["schemas"]["Revision"];
@@ -1305,8 +1366,12 @@ export interface components {
                 [key: string]: components["schemas"]["SessionList"];
             };
             seams: {
-                [key: string]: components["schemas"]["SessionSeam"];
+                [key: string]: components["schemas"]["SessionSeam"] | components["schemas"]["Seam"];
             };
+            /** @description With `expand=all`. */
+            can_undo?: boolean;
+            /** @description With `expand=all`. */
+            can_redo?: boolean;
         };
         /** @description A session, with the token that is given only once. */
         NewSession: {
@@ -1332,6 +1397,89 @@ export interface components {
             };
             /** @description The session's own credential. */
             token: string;
+        };
+        /** @description A session as `expand=all` gives it. */
+        FullSession: {
+            id: components["schemas"]["SessionId"];
+            revision: components["schemas"]["Revision"];
+            /**
+             * Format: date-time
+             * @description When the session is deleted, unless it changes before.
+             */
+            expires_at: string;
+            /** @description The unit of all lengths in the session, or null if it has none yet. */
+            unit: components["schemas"]["Unit"] | null;
+            /** @description The figure to dress. It is absent if the session has none. */
+            body?: components["schemas"]["Panel"];
+            panels: {
+                [key: string]: components["schemas"]["Panel"];
+            };
+            lists: {
+                [key: string]: components["schemas"]["EdgeList"];
+            };
+            seams: {
+                [key: string]: components["schemas"]["Seam"];
+            };
+            can_undo: boolean;
+            can_redo: boolean;
+        };
+        Change: {
+            /** @enum {string} */
+            op: "put";
+            /** @enum {string} */
+            kind: "panel";
+            name: components["schemas"]["Name"];
+            value: components["schemas"]["PanelChange"];
+        } | {
+            /** @enum {string} */
+            op: "put";
+            /** @enum {string} */
+            kind: "list";
+            name: components["schemas"]["Name"];
+            value: components["schemas"]["ListInput"];
+        } | {
+            /** @enum {string} */
+            op: "put";
+            /** @enum {string} */
+            kind: "seam";
+            name: components["schemas"]["Name"];
+            value: components["schemas"]["SeamInput"];
+        } | {
+            /** @enum {string} */
+            op: "put";
+            /** @enum {string} */
+            kind: "body";
+            value: components["schemas"]["BodyChange"];
+        } | {
+            /** @enum {string} */
+            op: "delete";
+            /** @enum {string} */
+            kind: "panel" | "list" | "seam";
+            name: components["schemas"]["Name"];
+            /** @description A panel takes its lists with it, and a list leaves its seams. A seam that loses a whole side is deleted. */
+            cascade?: boolean;
+        } | {
+            /** @enum {string} */
+            op: "delete";
+            /** @enum {string} */
+            kind: "body";
+        } | {
+            /** @enum {string} */
+            op: "rename";
+            /** @enum {string} */
+            kind: "panel" | "list" | "seam";
+            name: components["schemas"]["Name"];
+            to: components["schemas"]["Name"];
+        } | {
+            /** @enum {string} */
+            op: "reverse";
+            /** @enum {string} */
+            kind: "list";
+            name: components["schemas"]["Name"];
+        };
+        /** @description Changes to make in order. */
+        EditRequest: {
+            changes: components["schemas"]["Change"][];
         };
         ImportedPiece: {
             name: components["schemas"]["Name"];
@@ -1375,6 +1523,8 @@ export interface components {
             max_distance?: number;
             /** @description Snaps to the visible boundary point that is drawn nearest to the pointer, and no farther from it than this. Needs a camera ray with a `viewport`. */
             max_pixels?: number;
+            /** @description Moves the snap onto the nearest list end, notch or corner of its loop that is drawn within this many pixels of it. Needs `max_pixels`. */
+            pull_pixels?: number;
         } | {
             point: components["schemas"]["VectorInput"];
             /** @description Look at this panel alone. Default: all. */
@@ -1391,6 +1541,11 @@ export interface components {
             point: components["schemas"]["Vector"] | null;
             /** @description Whether there is a snap. */
             on_boundary: boolean;
+            /**
+             * @description What `pull_pixels` moved the snap onto, if anything.
+             * @enum {string}
+             */
+            landmark?: "list_end" | "notch" | "corner";
         };
         GatherPick: {
             ray: components["schemas"]["Ray"];
@@ -1400,10 +1555,19 @@ export interface components {
             max_distance?: number;
             /** @description Snaps to the visible boundary point that is drawn nearest to the pointer, and no farther from it than this. Needs a camera ray with a `viewport`. */
             max_pixels?: number;
+            /** @description Moves the snap onto the nearest list end, notch or corner of its loop that is drawn within this many pixels of it. Needs `max_pixels`. */
+            pull_pixels?: number;
             /** @description A new list runs against its loop. */
             reverse?: boolean;
             /** @description Reach an edge of the same loop from the list's nearer end, adding the edges between. */
             fill?: boolean;
+            /**
+             * @description Moves that end of the list exactly to the pick, which may shorten it.
+             * @enum {string}
+             */
+            move?: "start" | "end";
+            /** @description With `move`: stops at other lists. */
+            free?: boolean;
         } | {
             point: components["schemas"]["VectorInput"];
             /** @description Look at this panel alone. Default: all. */
@@ -1414,14 +1578,30 @@ export interface components {
             reverse?: boolean;
             /** @description Reach an edge of the same loop from the list's nearer end, adding the edges between. */
             fill?: boolean;
+            /**
+             * @description Moves that end of the list exactly to the pick, which may shorten it.
+             * @enum {string}
+             */
+            move?: "start" | "end";
+            /** @description With `move`: stops at other lists. */
+            free?: boolean;
         } | {
             edge: number;
+            /** @description With `move`: the place along the edge. Default: 0.5. */
+            t?: number;
             /** @description May be left out when the session has one panel. */
             panel?: components["schemas"]["Name"];
             /** @description A new list runs against its loop. */
             reverse?: boolean;
             /** @description Reach an edge of the same loop from the list's nearer end, adding the edges between. */
             fill?: boolean;
+            /**
+             * @description Moves that end of the list exactly to the pick, which may shorten it.
+             * @enum {string}
+             */
+            move?: "start" | "end";
+            /** @description With `move`: stops at other lists. */
+            free?: boolean;
         };
         /** @description Several picks, applied in order as one change. The other members are defaults for each pick. */
         GatherPicks: {
@@ -1432,17 +1612,26 @@ export interface components {
             max_distance?: number;
             /** @description Snaps to the visible boundary point that is drawn nearest to the pointer, and no farther from it than this. Needs a camera ray with a `viewport`. */
             max_pixels?: number;
+            /** @description Moves the snap onto the nearest list end, notch or corner of its loop that is drawn within this many pixels of it. Needs `max_pixels`. */
+            pull_pixels?: number;
             /** @description A new list runs against its loop. */
             reverse?: boolean;
             /** @description Reach an edge of the same loop from the list's nearer end, adding the edges between. */
             fill?: boolean;
+            /**
+             * @description Moves that end of the list exactly to the pick, which may shorten it.
+             * @enum {string}
+             */
+            move?: "start" | "end";
+            /** @description With `move`: stops at other lists. */
+            free?: boolean;
         };
         GatherRequest: components["schemas"]["GatherPick"] | components["schemas"]["GatherPicks"];
         /** @enum {string} */
-        GatherOutcome: "started" | "prepended" | "appended" | "already_gathered" | "not_adjacent" | "no_boundary";
+        GatherOutcome: "started" | "prepended" | "appended" | "already_gathered" | "not_adjacent" | "no_boundary" | "moved";
         /** @description With `picks`, `outcome` and `cursor` are the last pick's. */
         GatherResult: {
-            /** @description Whether the list grew. */
+            /** @description Whether the list changed. */
             added: boolean;
             outcome: components["schemas"]["GatherOutcome"];
             /** @description With `picks`: one for each. */
@@ -1455,7 +1644,7 @@ export interface components {
         };
         /** @description A gather's answer with `expand=none`. */
         CompactGatherResult: {
-            /** @description Whether the list grew. */
+            /** @description Whether the list changed. */
             added: boolean;
             outcome: components["schemas"]["GatherOutcome"];
             /** @description With `picks`: one for each. */
@@ -1474,8 +1663,8 @@ export interface components {
         SeamSideInput: components["schemas"]["Name"] | components["schemas"]["Name"][];
         /** @description A share of side `a`, and the share of side `b` that meets it. Both are measured from the seam's start. */
         Notch: number[];
-        /** @description Places that meet, rising on both sides. The sides are eased evenly between them. `marks` pairs the sides' marked notches in order, as the panels are at the time. An answer leaves this out for a seam without notches. */
-        SeamNotches: components["schemas"]["Notch"][] | "marks";
+        /** @description Places that meet, rising on both sides. The sides are eased evenly between them. `marks` pairs the sides' marked notches in order, as the panels are at the time. `auto` does so while they can be paired, and otherwise eases evenly without a warning. An answer leaves this out for a seam without notches. */
+        SeamNotches: components["schemas"]["Notch"][] | ("marks" | "auto");
         /** @description Two sides, or a seam as it was read. */
         SeamInput: {
             a: components["schemas"]["SeamSideInput"];
@@ -1503,6 +1692,11 @@ export interface components {
             pairs?: unknown[];
             /** @description Ignored. */
             warnings?: unknown[];
+            /**
+             * @description Orders and directs each side's lists by how they connect, reverses lists as needed, and chooses `flip`.
+             * @enum {string}
+             */
+            order?: "auto";
         };
         /** @description A seam within a session. */
         SessionSeam: {
@@ -1542,8 +1736,13 @@ export interface components {
         };
         SeamWarning: {
             /** @enum {string} */
-            code: "length_mismatch" | "twisted" | "overlap" | "notch_mismatch";
+            code: "length_mismatch" | "twisted" | "overlap" | "notch_mismatch" | "out_of_order";
             detail: string;
+            /**
+             * @description What ends the warning: the other `flip`, or `"order":"auto"`.
+             * @enum {string}
+             */
+            remedy?: "flip" | "order";
         };
         /** @description A seam, stitched as its lists and panels are now. */
         Seam: {
@@ -1556,7 +1755,7 @@ export interface components {
             /** @description The share of the shorter side by which the longer may exceed it without a warning. */
             length_tolerance: number;
             notches?: components["schemas"]["SeamNotches"];
-            /** @description Only when `notches` is `marks`: the shares at which the marks now meet. Empty if they cannot be paired. */
+            /** @description Only when `notches` is `marks` or `auto`: the shares at which the marks now meet. Empty if they cannot be paired. */
             matched_notches?: components["schemas"]["Notch"][];
             length_a: number;
             length_b: number;
@@ -1985,10 +2184,14 @@ export interface components {
         Limit: number;
         /** @description The `next` of the page before. */
         After: string;
-        /** @description Give each list its `edges` and `points`. */
-        Expand: "lists";
+        /** @description `lists` gives each list its `edges` and `points`. `all` makes the answer a `FullSession`. */
+        Expand: "lists" | "all";
         /** @description `none` leaves the list's `edges` and `points` out of the answer. Default: `lists`. */
         ExpandList: "lists" | "none";
+        /** @description `table` sees each panel where it lies on the table, in place of at its `transform`. */
+        View: "world" | "table";
+        /** @description `true` answers with the list, and leaves the session as it is. */
+        DryRun: boolean;
         /**
          * @description Consecutive changes with the same string are one undo step.
          * @example drag-17
@@ -2065,6 +2268,7 @@ export type SnapRequest = components['schemas']['SnapRequest'];
 export type Snap = components['schemas']['Snap'];
 export type SnapResult = components['schemas']['SnapResult'];
 export type PanelInput = components['schemas']['PanelInput'];
+export type BodyInput = components['schemas']['BodyInput'];
 export type BodyChange = components['schemas']['BodyChange'];
 export type OnBody = components['schemas']['OnBody'];
 export type PanelChange = components['schemas']['PanelChange'];
@@ -2081,6 +2285,9 @@ export type ListInput = components['schemas']['ListInput'];
 export type SessionInput = components['schemas']['SessionInput'];
 export type Session = components['schemas']['Session'];
 export type NewSession = components['schemas']['NewSession'];
+export type FullSession = components['schemas']['FullSession'];
+export type Change = components['schemas']['Change'];
+export type EditRequest = components['schemas']['EditRequest'];
 export type ImportedPiece = components['schemas']['ImportedPiece'];
 export type ImportResult = components['schemas']['ImportResult'];
 export type SessionSummary = components['schemas']['SessionSummary'];
@@ -2147,6 +2354,8 @@ export type ParameterLimit = components['parameters']['Limit'];
 export type ParameterAfter = components['parameters']['After'];
 export type ParameterExpand = components['parameters']['Expand'];
 export type ParameterExpandList = components['parameters']['ExpandList'];
+export type ParameterView = components['parameters']['View'];
+export type ParameterDryRun = components['parameters']['DryRun'];
 export type ParameterGesture = components['parameters']['Gesture'];
 export type ParameterIfMatch = components['parameters']['IfMatch'];
 export type ParameterMeshIfMatch = components['parameters']['MeshIfMatch'];
@@ -3144,7 +3353,7 @@ export interface operations {
     createSession: {
         parameters: {
             query?: {
-                /** @description Give each list its `edges` and `points`. */
+                /** @description `lists` gives each list its `edges` and `points`. `all` makes the answer a `FullSession`. */
                 expand?: components["parameters"]["Expand"];
             };
             header?: never;
@@ -3213,8 +3422,10 @@ export interface operations {
     getSession: {
         parameters: {
             query?: {
-                /** @description Give each list its `edges` and `points`. */
+                /** @description `lists` gives each list its `edges` and `points`. `all` makes the answer a `FullSession`. */
                 expand?: components["parameters"]["Expand"];
+                /** @description `table` sees each panel where it lies on the table, in place of at its `transform`. */
+                view?: components["parameters"]["View"];
             };
             header?: {
                 /** @description The `ETag` of a copy that the client holds. */
@@ -3482,7 +3693,10 @@ export interface operations {
     };
     pick: {
         parameters: {
-            query?: never;
+            query?: {
+                /** @description `table` sees each panel where it lies on the table, in place of at its `transform`. */
+                view?: components["parameters"]["View"];
+            };
             header?: never;
             path: {
                 /** @description The session. */
@@ -3601,13 +3815,15 @@ export interface operations {
                 replace?: boolean;
                 /** @description Whether the meshes stay stored when no session needs them. */
                 keep?: boolean;
-                /** @description Give each list its `edges` and `points`. */
+                /** @description `lists` gives each list its `edges` and `points`. `all` makes the answer a `FullSession`. */
                 expand?: components["parameters"]["Expand"];
                 /**
                  * @description Consecutive changes with the same string are one undo step.
                  * @example drag-17
                  */
                 gesture?: components["parameters"]["Gesture"];
+                /** @description `table` sees each panel where it lies on the table, in place of at its `transform`. */
+                view?: components["parameters"]["View"];
             };
             header?: {
                 /**
@@ -3661,8 +3877,10 @@ export interface operations {
     undo: {
         parameters: {
             query?: {
-                /** @description Give each list its `edges` and `points`. */
+                /** @description `lists` gives each list its `edges` and `points`. `all` makes the answer a `FullSession`. */
                 expand?: components["parameters"]["Expand"];
+                /** @description `table` sees each panel where it lies on the table, in place of at its `transform`. */
+                view?: components["parameters"]["View"];
             };
             header?: {
                 /**
@@ -3703,8 +3921,10 @@ export interface operations {
     redo: {
         parameters: {
             query?: {
-                /** @description Give each list its `edges` and `points`. */
+                /** @description `lists` gives each list its `edges` and `points`. `all` makes the answer a `FullSession`. */
                 expand?: components["parameters"]["Expand"];
+                /** @description `table` sees each panel where it lies on the table, in place of at its `transform`. */
+                view?: components["parameters"]["View"];
             };
             header?: {
                 /**
@@ -3742,9 +3962,65 @@ export interface operations {
             "5XX": components["responses"]["ServerError"];
         };
     };
+    edit: {
+        parameters: {
+            query?: {
+                /**
+                 * @description Consecutive changes with the same string are one undo step.
+                 * @example drag-17
+                 */
+                gesture?: components["parameters"]["Gesture"];
+                /** @description `lists` gives each list its `edges` and `points`. `all` makes the answer a `FullSession`. */
+                expand?: components["parameters"]["Expand"];
+                /** @description `table` sees each panel where it lies on the table, in place of at its `transform`. */
+                view?: components["parameters"]["View"];
+            };
+            header?: {
+                /**
+                 * @description Act only if the session is at this revision, in quotes. With `*`, a PUT acts only if the item exists.
+                 * @example "2"
+                 */
+                "If-Match"?: components["parameters"]["IfMatch"];
+            };
+            path: {
+                /** @description The session. */
+                id: components["parameters"]["SessionId"];
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["EditRequest"];
+            };
+        };
+        responses: {
+            /** @description The session. */
+            200: {
+                headers: {
+                    ETag: components["headers"]["ETag"];
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Session"];
+                };
+            };
+            400: components["responses"]["BadRequest"];
+            401: components["responses"]["Unauthorized"];
+            403: components["responses"]["Forbidden"];
+            404: components["responses"]["NotFound"];
+            409: components["responses"]["Conflict"];
+            412: components["responses"]["RevisionMismatch"];
+            413: components["responses"]["TooLarge"];
+            422: components["responses"]["Unprocessable"];
+            "5XX": components["responses"]["ServerError"];
+        };
+    };
     getList: {
         parameters: {
-            query?: never;
+            query?: {
+                /** @description `table` sees each panel where it lies on the table, in place of at its `transform`. */
+                view?: components["parameters"]["View"];
+            };
             header?: {
                 /** @description The `ETag` of a copy that the client holds. */
                 "If-None-Match"?: components["parameters"]["IfNoneMatch"];
@@ -3792,6 +4068,10 @@ export interface operations {
                 gesture?: components["parameters"]["Gesture"];
                 /** @description `none` leaves the list's `edges` and `points` out of the answer. Default: `lists`. */
                 expand?: components["parameters"]["ExpandList"];
+                /** @description `table` sees each panel where it lies on the table, in place of at its `transform`. */
+                view?: components["parameters"]["View"];
+                /** @description `true` answers with the list, and leaves the session as it is. */
+                dry_run?: components["parameters"]["DryRun"];
             };
             header?: {
                 /** @description With `*`, act only if the item does not exist yet. */
@@ -3896,6 +4176,8 @@ export interface operations {
                 gesture?: components["parameters"]["Gesture"];
                 /** @description `none` leaves the list's `edges` and `points` out of the answer. Default: `lists`. */
                 expand?: components["parameters"]["ExpandList"];
+                /** @description `table` sees each panel where it lies on the table, in place of at its `transform`. */
+                view?: components["parameters"]["View"];
             };
             header?: {
                 /**
@@ -4038,6 +4320,8 @@ export interface operations {
                  * @example drag-17
                  */
                 gesture?: components["parameters"]["Gesture"];
+                /** @description `table` sees each panel where it lies on the table, in place of at its `transform`. */
+                view?: components["parameters"]["View"];
             };
             header?: {
                 /**
@@ -4114,7 +4398,10 @@ export interface operations {
     };
     getSeam: {
         parameters: {
-            query?: never;
+            query?: {
+                /** @description `table` sees each panel where it lies on the table, in place of at its `transform`. */
+                view?: components["parameters"]["View"];
+            };
             header?: {
                 /** @description The `ETag` of a copy that the client holds. */
                 "If-None-Match"?: components["parameters"]["IfNoneMatch"];
@@ -4160,6 +4447,8 @@ export interface operations {
                  * @example drag-17
                  */
                 gesture?: components["parameters"]["Gesture"];
+                /** @description `table` sees each panel where it lies on the table, in place of at its `transform`. */
+                view?: components["parameters"]["View"];
             };
             header?: {
                 /** @description With `*`, act only if the item does not exist yet. */
@@ -4261,6 +4550,8 @@ export interface operations {
                  * @example drag-17
                  */
                 gesture?: components["parameters"]["Gesture"];
+                /** @description `table` sees each panel where it lies on the table, in place of at its `transform`. */
+                view?: components["parameters"]["View"];
             };
             header?: {
                 /**
@@ -4310,6 +4601,8 @@ export interface operations {
                  * @example drag-17
                  */
                 gesture?: components["parameters"]["Gesture"];
+                /** @description `table` sees each panel where it lies on the table, in place of at its `transform`. */
+                view?: components["parameters"]["View"];
             };
             header?: {
                 /**
@@ -4583,7 +4876,10 @@ export interface operations {
     };
     sew: {
         parameters: {
-            query?: never;
+            query?: {
+                /** @description `table` sees each panel where it lies on the table, in place of at its `transform`. */
+                view?: components["parameters"]["View"];
+            };
             header?: never;
             path: {
                 /** @description The session. */

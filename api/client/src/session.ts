@@ -3,6 +3,7 @@ import { type DrapeOptions, followDrape } from "./drape.js";
 import { Hover, type HoverOptions } from "./hover.js";
 import type {
   BodyChange,
+  Change,
   CompactGatherResult,
   Cursor,
   DrapeRequest,
@@ -12,6 +13,7 @@ import type {
   Folding,
   FoldRequest,
   FoundSeams,
+  FullSession,
   GatherRequest,
   GatherResult,
   ImportResult,
@@ -38,8 +40,12 @@ export interface ChangeOptions extends CallOptions {
 }
 
 interface StateOptions extends CallOptions {
-  /** Gives each list its `edges` and `points`. */
-  expand?: "lists" | undefined;
+  /** `lists` gives each list its `edges` and `points`, and `all` gives a `FullSession`. */
+  expand?: "lists" | "all" | undefined;
+}
+
+interface Full {
+  expand: "all";
 }
 
 interface Compact {
@@ -47,11 +53,16 @@ interface Compact {
   expand: "none";
 }
 
-type ListOptions = ChangeOptions & Partial<Compact>;
+interface PutListOptions extends ChangeOptions {
+  /** Answers with the list, and leaves the session as it is. */
+  dryRun?: boolean | undefined;
+}
+
+type ListOptions = PutListOptions & Partial<Compact>;
 
 type ImportQuery = NonNullable<operations["importFile"]["parameters"]["query"]>;
 
-export type ImportOptions = Omit<ImportQuery, "gesture"> & ChangeOptions & SendOptions;
+export type ImportOptions = Omit<ImportQuery, "gesture" | "view"> & ChangeOptions & SendOptions;
 
 type HistoryOptions = StateOptions & Pick<ChangeOptions, "ifRevision">;
 
@@ -68,16 +79,26 @@ export function newGesture(): string {
 /** The calls on one session. It keeps no state: the daemon has it all. */
 export class SessionHandle {
   readonly id: string;
+  /** Where its calls see the panels: on the table, or else at their transforms. */
+  readonly view: "table" | undefined;
   readonly #api: Api;
 
-  constructor(api: Api, id: string) {
+  constructor(api: Api, id: string, view?: "table") {
     this.#api = api;
     this.id = id;
+    this.view = view;
+  }
+
+  /** The same session, with each panel seen where it lies on the table. `drape` ignores that. */
+  onTable(): SessionHandle {
+    return new SessionHandle(this.#api, this.id, "table");
   }
 
   /** The session as plain data, which `Selvage.createSession` restores. */
+  get(options: CallOptions & Full): Promise<FullSession>;
+  get(options?: StateOptions): Promise<Session>;
   get({ expand, signal }: StateOptions = {}): Promise<Session> {
-    const params = { path: { id: this.id }, query: { expand } };
+    const params = { path: { id: this.id }, query: { expand, view: this.view } };
     return dataOf(this.#api.GET("/v1/sessions/{id}", { params, signal }));
   }
 
@@ -87,19 +108,34 @@ export class SessionHandle {
     await this.#api.DELETE("/v1/sessions/{id}", { params: { path, header }, signal });
   }
 
+  undo(options: HistoryOptions & Full): Promise<FullSession>;
+  undo(options?: HistoryOptions): Promise<Session>;
   undo(options: HistoryOptions = {}): Promise<Session> {
     return dataOf(this.#api.POST("/v1/sessions/{id}/undo", this.#whole(options)));
   }
 
+  redo(options: HistoryOptions & Full): Promise<FullSession>;
+  redo(options?: HistoryOptions): Promise<Session>;
   redo(options: HistoryOptions = {}): Promise<Session> {
     return dataOf(this.#api.POST("/v1/sessions/{id}/redo", this.#whole(options)));
   }
 
+  /** Makes the changes in order, as one. With `ifRevision`, it is safe to send again. */
+  edit(changes: Change[], options: ChangeOptions & Full): Promise<FullSession>;
+  edit(changes: Change[], options?: ChangeOptions & StateOptions): Promise<Session>;
+  edit(changes: Change[], options: ChangeOptions & StateOptions = {}): Promise<Session> {
+    const { params, signal } = this.#changeWhole(options);
+    const query = { ...params.query, expand: options.expand };
+    const request = { params: { ...params, query }, body: { changes }, signal };
+    return dataOf(this.#api.POST("/v1/sessions/{id}/edit", request));
+  }
+
   /** Adds the pieces of a sewing pattern or a mesh file as panels, in one change. */
   async import(file: UploadSource, options: ImportOptions = {}): Promise<ImportResult> {
-    const { ifRevision, onProgress, signal, ...query } = options;
+    const { ifRevision, onProgress, signal, ...given } = options;
+    const query = { ...given, view: this.view };
     const params = { path: { id: this.id }, query, header: ifMatch(ifRevision) };
-    const sending = startSending(toBlob(file), { onProgress, signal });
+    const sending = startSending(this.#api, toBlob(file), { onProgress, signal });
     return dataOf(this.#api.POST("/v1/sessions/{id}/import", { params, ...sending }));
   }
 
@@ -114,7 +150,7 @@ export class SessionHandle {
 
   /** The cursor for a ray or a point. Changes nothing. */
   pick(body: PickRequest, { signal }: CallOptions = {}): Promise<Cursor> {
-    const params = { path: { id: this.id } };
+    const params = { path: { id: this.id }, query: { view: this.view } };
     return dataOf(this.#api.POST("/v1/sessions/{id}/pick", { params, body, signal }));
   }
 
@@ -158,8 +194,8 @@ export class SessionHandle {
   }
 
   /** Sets a whole list: a side, a loop, a stretch between two places, or given edges. */
-  putList(name: string, body: ListInput, options: ChangeOptions & Compact): Promise<SessionList>;
-  putList(name: string, body: ListInput, options?: ChangeOptions): Promise<EdgeList>;
+  putList(name: string, body: ListInput, options: PutListOptions & Compact): Promise<SessionList>;
+  putList(name: string, body: ListInput, options?: PutListOptions): Promise<EdgeList>;
   putList(name: string, body: ListInput, options: ListOptions = {}): Promise<SessionList> {
     return dataOf(this.#api.PUT(LIST, { ...this.#changeList(name, options), body }));
   }
@@ -193,14 +229,14 @@ export class SessionHandle {
 
   /** Folds panels that lie in one plane into two layers. Only `apply` changes the session. */
   fold(body: FoldRequest = {}, options: ChangeOptions = {}): Promise<Folding> {
-    const { gesture, ifRevision, signal } = options;
-    const params = { path: { id: this.id }, query: { gesture }, header: ifMatch(ifRevision) };
-    return dataOf(this.#api.POST("/v1/sessions/{id}/fold", { params, body, signal }));
+    return dataOf(
+      this.#api.POST("/v1/sessions/{id}/fold", { ...this.#changeWhole(options), body }),
+    );
   }
 
   /** Makes the sewn mesh, which `Meshes.export` downloads. The session stays as it is. */
   sew(body: SewRequest = {}, { signal }: CallOptions = {}): Promise<SewResult> {
-    const params = { path: { id: this.id } };
+    const params = { path: { id: this.id }, query: { view: this.view } };
     return dataOf(this.#api.POST("/v1/sessions/{id}/sew", { params, body, signal }));
   }
 
@@ -226,27 +262,31 @@ export class SessionHandle {
   }
 
   #changeWhole({ gesture, ifRevision, signal }: ChangeOptions) {
-    const params = { path: { id: this.id }, query: { gesture }, header: ifMatch(ifRevision) };
+    const query = { gesture, view: this.view };
+    const params = { path: { id: this.id }, query, header: ifMatch(ifRevision) };
     return { params, signal };
   }
 
   #whole({ expand, ifRevision, signal }: HistoryOptions) {
-    const params = { path: { id: this.id }, query: { expand }, header: ifMatch(ifRevision) };
+    const query = { expand, view: this.view };
+    const params = { path: { id: this.id }, query, header: ifMatch(ifRevision) };
     return { params, signal };
   }
 
   #read(name: string, { signal }: CallOptions) {
-    return { params: { path: { id: this.id, name } }, signal };
+    return { params: { path: { id: this.id, name }, query: { view: this.view } }, signal };
   }
 
   #change(name: string, { gesture, ifRevision, signal }: ChangeOptions) {
-    const params = { path: { id: this.id, name }, query: { gesture }, header: ifMatch(ifRevision) };
+    const query = { gesture, view: this.view };
+    const params = { path: { id: this.id, name }, query, header: ifMatch(ifRevision) };
     return { params, signal };
   }
 
   #changeList(name: string, options: ListOptions) {
     const { params, signal } = this.#change(name, options);
-    return { params: { ...params, query: { ...params.query, expand: options.expand } }, signal };
+    const query = { ...params.query, expand: options.expand, dry_run: options.dryRun };
+    return { params: { ...params, query }, signal };
   }
 }
 

@@ -1,5 +1,5 @@
 import createClient, { type Client, defaultPathSerializer } from "openapi-fetch";
-import { networkError, responseError, SelvageError } from "./errors.js";
+import { networkError, responseError, SelvageError, timeoutError } from "./errors.js";
 import type { EdgeList, GatherResult, paths } from "./schema.js";
 
 type ListPath = "/v1/sessions/{id}/lists/{name}";
@@ -35,13 +35,35 @@ export interface CallOptions {
   signal?: AbortSignal | undefined;
 }
 
-export function createApi(baseUrl: string, secret: string | undefined, send: Fetch): Api {
-  return createClient<Routes>({
+/** Calls `onSign` whenever the daemon shows that it is still there. */
+type Sender = (request: Request, onSign: () => void) => Promise<Response>;
+
+const timeouts = new WeakMap<Api, number | undefined>();
+
+export function createApi(
+  baseUrl: string,
+  secret: string | undefined,
+  send: Fetch,
+  timeout?: number,
+): Api {
+  if (timeout !== undefined && !(timeout > 0 && timeout < 2 ** 31)) {
+    throw new RangeError(
+      `The timeout must be a number of milliseconds above 0, but is ${timeout}.`,
+    );
+  }
+  const api = createClient<Routes>({
     baseUrl,
     headers: secret ? { Authorization: `Bearer ${secret}` } : {},
-    fetch: withTypedErrors(send),
+    fetch: withTypedErrors((request) => send(request), timeout),
     pathSerializer: serializePath,
   });
+  timeouts.set(api, timeout);
+  return api;
+}
+
+/** A `fetch` for one call of `api`, which fails as its others do. */
+export function fetchThrough(api: Api, send: Sender): Fetch {
+  return withTypedErrors(send, timeouts.get(api));
 }
 
 /** The body of a call that has one. */
@@ -57,20 +79,41 @@ export async function dataOf<T>(call: Promise<{ data?: T; response: Response }>)
   return data;
 }
 
-export function withTypedErrors(send: Fetch): Fetch {
-  return async (request) => {
+/** A copy of the request that is aborted once `restart` has not been called for so long. */
+function withTimeout(original: Request, milliseconds: number | undefined) {
+  if (milliseconds === undefined) {
+    return { request: original, restart: () => {}, stop: () => {} };
+  }
+  const silence = new AbortController();
+  let timer: ReturnType<typeof setTimeout> | undefined;
+  const stop = (): void => clearTimeout(timer);
+  const restart = (): void => {
+    stop();
+    timer = setTimeout(() => silence.abort(timeoutError(original.url, milliseconds)), milliseconds);
+  };
+  restart();
+  const signal = AbortSignal.any([original.signal, silence.signal]);
+  return { request: new Request(original, { signal }), restart, stop };
+}
+
+function withTypedErrors(send: Sender, timeout: number | undefined): Fetch {
+  return async (original) => {
+    const { request, restart, stop } = withTimeout(original, timeout);
     let response: Response;
     let body: ArrayBuffer;
     try {
-      response = await send(request);
+      response = await send(request, restart);
       if (response.ok && response.headers.get("Content-Type") === NDJSON) {
         return response;
       }
+      restart();
       // Read here, so that an answer that breaks off is a network error too.
       body = await response.arrayBuffer();
     } catch (cause) {
       request.signal.throwIfAborted();
       throw networkError(request.url, cause);
+    } finally {
+      stop();
     }
     // A wrong base URL often gets a site's front page, with status 200.
     const isPage = response.headers.get("Content-Type")?.startsWith("text/html");

@@ -2,7 +2,7 @@ import { correctionMayApply } from "./correction.js";
 import { SelvageError } from "./errors.js";
 import { sha256Hex } from "./hash.js";
 import type { Mesh, operations } from "./schema.js";
-import { type Api, type CallOptions, dataOf, withTypedErrors } from "./transport.js";
+import { type Api, type CallOptions, dataOf, fetchThrough } from "./transport.js";
 import { sendWithProgress } from "./xhr.js";
 
 /** A file's content: a File, bytes, or text. */
@@ -47,11 +47,11 @@ export async function upload(
   }
 
   const params = { query: { weld, format } };
-  return dataOf(api.POST("/v1/meshes", { params, ...startSending(file, options) }));
+  return dataOf(api.POST("/v1/meshes", { params, ...startSending(api, file, options) }));
 }
 
 /** The members of a call that send a file as its body, and report the progress. */
-export function startSending(file: Blob, { onProgress, signal }: SendOptions) {
+export function startSending(api: Api, file: Blob, { onProgress, signal }: SendOptions) {
   const total = file.size;
   onProgress?.({ phase: "sending", loaded: 0, total });
   const report = (loaded: number): void =>
@@ -62,7 +62,12 @@ export function startSending(file: Blob, { onProgress, signal }: SendOptions) {
     body: file,
     bodySerializer: () => file,
     fetch: canReport
-      ? withTypedErrors((request) => sendWithProgress(request, file, report))
+      ? fetchThrough(api, (request, onSign) =>
+          sendWithProgress(request, file, (loaded) => {
+            onSign();
+            report(loaded);
+          }),
+        )
       : undefined,
     signal,
   };

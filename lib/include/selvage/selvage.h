@@ -19,6 +19,7 @@
 #include <selvage/seam.h>
 #include <selvage/seam_options.h>
 #include <selvage/sew.h>
+#include <selvage/table.h>
 #include <selvage/transform.h>
 #include <selvage/unit.h>
 

@@ -29,6 +29,7 @@ typedef struct call {
     session *session; /* see call_open_session */
     session_access session_access;
     bool session_is_new;
+    bool on_table; /* the query has view=table, so panels are seen where they lie on the table */
 
     json_document document;
     sv_job *job; /* see call_job */

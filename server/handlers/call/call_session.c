@@ -123,7 +123,17 @@ static void settle(call *call) {
     }
 }
 
+static void read_view(call *call) {
+    call->on_table = query_keyword(call, "view", KEYWORDS("world", "table")) == 1;
+    if (call->on_table && strstr(call->request->route->pattern, "/drape") != NULL) {
+        fault_set(
+            call->fault, FAULT_INVALID_FIELD,
+            "a drape starts from the panels' places in the world; leave out the query's view");
+    }
+}
+
 session *call_open_session(call *call, session_access access) {
+    read_view(call);
     if (!call_ok(call)) {
         return NULL;
     }
@@ -170,4 +180,12 @@ const item *find_named_item(call *call, item_kind kind, const json_value *name) 
                     item_kind_describe(kind)->noun);
     }
     return found;
+}
+
+const char *read_name(const json_value *value) {
+    const char *name = json_string(value);
+    if (!name_is_valid(name)) {
+        json_refuse(value, "is no valid name; a name is " NAME_RULE);
+    }
+    return name;
 }

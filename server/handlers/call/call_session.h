@@ -24,4 +24,7 @@ const item *find_path_item(call *call, item_kind kind);
 /* The item that a string in the body names; else an invalid field. */
 const item *find_named_item(call *call, item_kind kind, const json_value *name);
 
+/* A string that is valid as the name of an item. Never NULL. */
+const char *read_name(const json_value *value);
+
 #endif

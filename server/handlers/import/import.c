@@ -55,7 +55,7 @@ static bool read_options(call *call, import_options *options) {
     /* These are used last, but a mistake in them should be found before the work is done. */
     char gesture[NAME_SIZE];
     query_text(call, "gesture", gesture, sizeof gesture);
-    query_keyword(call, "expand", KEYWORDS("lists"));
+    query_session_detail(call);
     return call_ok(call);
 }
 

@@ -2,6 +2,8 @@
 #include "handlers/import/import.h"
 #include "handlers/meshes/publish.h"
 
+#include <stdio.h>
+
 /* The unit that a session gets if it has none. */
 static const sv_unit DEFAULT_UNIT = SV_UNIT_CENTIMETRE;
 
@@ -47,8 +49,11 @@ static bool read_pattern(call *call, import *import, sv_span file) {
     sv_error error;
     sv_status status = run_pattern_reader(call, import, file, &error);
     if (status == SV_UNIT_NEEDED) {
-        return FAIL(call->fault, FAULT_INVALID_FIELD, "%s; add unit=mm, cm, m or in to the query",
-                    error.message);
+        fault_set(call->fault, FAULT_INVALID_FIELD, "%s; add unit=mm, cm, m or in to the query",
+                  error.message);
+        call->fault->has_pointer = true;
+        snprintf(call->fault->pointer, sizeof call->fault->pointer, "/unit");
+        return false;
     }
     if (!library_succeeded(call->fault, status, &error)) {
         return false;

@@ -1,6 +1,7 @@
 /* Naming an import's panels, and putting them into the session. */
 #include "handlers/import/import.h"
 #include "handlers/sessions/carry.h"
+#include "handlers/sessions/table.h"
 #include "model/session_rules.h"
 
 #include <selvage/text.h>
@@ -53,24 +54,63 @@ void import_clean_name(const char *text, char name[NAME_SIZE]) {
     }
 }
 
-static bool name_is_taken(const session *session, const import *import, uint32_t panel) {
+static bool name_is_taken(const session *session, const import *import, uint32_t panel,
+                          bool may_replace) {
     const char *name = import->panels[panel].name;
     for (uint32_t earlier = 0; earlier < panel; earlier++) {
         if (strcmp(import->panels[earlier].name, name) == 0) {
             return true;
         }
     }
-    return !import->options.replace && session_find(session, ITEM_PANEL, name) != NULL;
+    return !may_replace && session_find(session, ITEM_PANEL, name) != NULL;
 }
 
-static void name_panel(const session *session, import *import, uint32_t index) {
+static void name_panel(const session *session, import *import, uint32_t index, bool may_replace) {
     import_panel *panel = &import->panels[index];
     const char *base = import->pieces[panel->piece].name;
     memcpy(panel->name, base, NAME_SIZE);
-    for (uint32_t number = 2; name_is_taken(session, import, index); number++) {
+    for (uint32_t number = 2; name_is_taken(session, import, index, may_replace); number++) {
         snprintf(panel->name, NAME_SIZE, "%.*s %u", MAX_BASE_NAME, base, number);
     }
-    panel->replaces = session_find(session, ITEM_PANEL, panel->name) != NULL;
+}
+
+static bool is_replaced(const import *import, const char *name) {
+    for (uint32_t i = 0; i < import->panel_count; i++) {
+        if (import->panels[i].replaces && strcmp(import->panels[i].name, name) == 0) {
+            return true;
+        }
+    }
+    return false;
+}
+
+/* The panel that had this name until it was renamed, or NULL. */
+static const item *find_renamed(const session *session, const import *import, const char *name) {
+    for (uint32_t i = 0; i < session_count(session, ITEM_TABLE_PLACE); i++) {
+        const item *place = session_item_at(session, ITEM_TABLE_PLACE, i);
+        if (strcmp(place->table.imported_as, name) == 0 && !is_replaced(import, place->name)) {
+            return place;
+        }
+    }
+    return NULL;
+}
+
+/* Renamed panels are matched first, since one may have taken the name of another piece. */
+static void match_panels(const session *session, import *import) {
+    for (uint32_t i = 0; i < import->panel_count; i++) {
+        import_panel *panel = &import->panels[i];
+        const item *renamed = find_renamed(session, import, panel->name);
+        if (renamed != NULL) {
+            memcpy(panel->name, renamed->name, NAME_SIZE);
+            panel->replaces = true;
+        }
+    }
+    for (uint32_t i = 0; i < import->panel_count; i++) {
+        import_panel *panel = &import->panels[i];
+        if (!panel->replaces && is_replaced(import, panel->name)) {
+            name_panel(session, import, i, false);
+        }
+        panel->replaces |= session_find(session, ITEM_PANEL, panel->name) != NULL;
+    }
 }
 
 static bool require_room(call *call, item_kind kind, uint64_t total) {
@@ -86,7 +126,13 @@ bool import_plan_panels(call *call, import *import) {
     const session *session = call->session;
     uint64_t panels = session_count(session, ITEM_PANEL);
     for (uint32_t i = 0; i < import->panel_count; i++) {
-        name_panel(session, import, i);
+        name_panel(session, import, i, import->options.replace);
+        import->panels[i].replaces = false;
+    }
+    if (import->options.replace) {
+        match_panels(session, import);
+    }
+    for (uint32_t i = 0; i < import->panel_count; i++) {
         panels += !import->panels[i].replaces;
     }
     /* With `replace`, the session's own seams and lists may make way. */
@@ -175,6 +221,22 @@ static bool add_panel(call *call, const import *import, const import_panel *pane
            session_put(call->session, call->task, &added);
 }
 
+/* Finds room for the panels that replace others, or for those that are added. */
+static bool put_on_table(call *call, const import *import, bool replacing) {
+    bool chosen[MAX_PANELS] = {false};
+    bool has_any = false;
+    for (uint32_t i = 0; i < import->panel_count; i++) {
+        if (import->panels[i].replaces == replacing) {
+            const item *panel = session_find(call->session, ITEM_PANEL, import->panels[i].name);
+            chosen[session_index_of(call->session, panel)] = true;
+            has_any = true;
+        }
+    }
+    bool is_placed = import->pattern != NULL && sv_pattern_is_placed(import->pattern);
+    return !has_any ||
+           arrange_on_table(call, chosen, is_placed ? PLACED_ALWAYS : PLACED_UNLESS_FLAT);
+}
+
 bool import_put_panels(call *call, const import *import) {
     for (uint32_t i = 0; i < import->panel_count; i++) {
         if (import->panels[i].replaces && !replace_panel(call, import, &import->panels[i])) {
@@ -182,7 +244,8 @@ bool import_put_panels(call *call, const import *import) {
         }
     }
     double shift = 0;
-    if (is_laid_out(import) && !find_shift(call, import, &shift)) {
+    if (!put_on_table(call, import, true) ||
+        (is_laid_out(import) && !find_shift(call, import, &shift))) {
         return false;
     }
     for (uint32_t i = 0; i < import->panel_count; i++) {
@@ -190,5 +253,5 @@ bool import_put_panels(call *call, const import *import) {
             return false;
         }
     }
-    return true;
+    return put_on_table(call, import, false);
 }

@@ -104,15 +104,18 @@ bool handle_list_delete(call *call) {
            session_remove(call->session, call->task, ITEM_LIST, call->name);
 }
 
-bool handle_list_reverse(call *call) {
-    call_open_session(call, SESSION_CHANGE);
-    json_expect_object(&call->body, NO_KEYWORDS);
-    const item *list = find_path_item(call, ITEM_LIST);
+bool reverse_list(call *call, const item *list) {
     sv_panel panel;
     if (list == NULL || !place_list_panel(call, &list->list, &panel)) {
         return false;
     }
     item turned = *list;
     turned.list.run = sv_edge_list_reverse(panel.mesh, &list->list.run);
-    return session_put(call->session, call->task, &turned) && answer_with_list(call, true);
+    return session_put(call->session, call->task, &turned);
+}
+
+bool handle_list_reverse(call *call) {
+    call_open_session(call, SESSION_CHANGE);
+    json_expect_object(&call->body, NO_KEYWORDS);
+    return reverse_list(call, find_path_item(call, ITEM_LIST)) && answer_with_list(call, true);
 }

@@ -10,6 +10,9 @@ bool place_list_panel(call *call, const list_item *list, sv_panel *placed);
 /* Sets a list, from any of the bodies that PUT takes. */
 bool put_list(call *call, const char *name, const json_value *value);
 
+/* Fails for a NULL list, whose lookup has set the fault. */
+bool reverse_list(call *call, const item *list);
+
 /* False when the query has expand=none. A bad value sets the call's fault. */
 bool query_expands_list(call *call);
 

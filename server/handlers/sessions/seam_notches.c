@@ -34,12 +34,16 @@ static sv_notch read_notch(const json_value *pair, sv_notch previous) {
 }
 
 void read_seam_notches(call *call, const json_value *value, seam_item *seam) {
-    seam->follows_marks = json_is_text(value, "marks");
-    if (!json_is_present(value) || seam->follows_marks) {
+    if (json_is_text(value, "marks")) {
+        seam->marks = MARKS_REQUIRED;
+    } else if (json_is_text(value, "auto")) {
+        seam->marks = MARKS_IF_PAIRED;
+    }
+    if (!json_is_present(value) || seam->marks != MARKS_IGNORED) {
         return;
     }
     if (!json_is_array(value)) {
-        json_refuse(value, "must be \"marks\", or an array of pairs of shares");
+        json_refuse(value, "must be \"marks\", \"auto\", or an array of pairs of shares");
         return;
     }
     seam->notches = call_allocate(call, json_count(value, MAX_SEAM_NOTCHES), sizeof(sv_notch));
@@ -63,8 +67,8 @@ void write_notch_array(buffer *out, const char *name, const sv_notch *notches, u
 }
 
 void write_seam_notches(buffer *out, const seam_item *seam) {
-    if (seam->follows_marks) {
-        json_write_string(out, "notches", "marks");
+    if (seam->marks != MARKS_IGNORED) {
+        json_write_string(out, "notches", seam->marks == MARKS_REQUIRED ? "marks" : "auto");
     } else if (seam->notch_count > 0) {
         write_notch_array(out, "notches", seam->notches, seam->notch_count);
     }
@@ -126,11 +130,14 @@ bool find_garment_notches(call *call, const sv_garment *garment, uint32_t only,
         const seam_item *stored = &session_find(call->session, ITEM_SEAM, seam->name)->seam;
         const sv_notch *notches = stored->notches;
         uint32_t count = stored->notch_count;
-        if (stored->follows_marks) {
+        if (stored->marks != MARKS_IGNORED) {
             edges += count_seam_edges(seam);
             if (!call_expect_work(call, edges) ||
                 !match_marks(call, garment, i, marks, &matches[i])) {
                 return false;
+            }
+            if (stored->marks == MARKS_IF_PAIRED && !marks_can_be_paired(&matches[i])) {
+                matches[i] = (mark_match){0};
             }
             notches = matches[i].notches;
             count = marks_can_be_paired(&matches[i]) ? matches[i].counts[0] : 0;

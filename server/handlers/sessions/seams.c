@@ -12,6 +12,7 @@
 
 enum {
     MAX_STITCHES = 1000000,
+    WORK_PER_SEAM = 500, /* in edges written */
     REASON_SIZE = 200
 };
 
@@ -89,7 +90,7 @@ bool put_seam(call *call, const char *name, const json_value *value) {
     return call_ok(call) && session_put(call->session, call->task, &seam);
 }
 
-void write_seam_members(buffer *out, const seam_item *seam) {
+static void write_seam_members(buffer *out, const seam_item *seam) {
     for (int side = 0; side < 2; side++) {
         json_begin_array(out, SIDE_NAMES[side]);
         for (uint32_t i = 0; i < seam->sides[side].count; i++) {
@@ -143,9 +144,9 @@ static void write_stitches_and_pairs(buffer *out, const sv_garment *garment,
 }
 
 /* A seam that is being set must have marks that pair. One that is only read gets a warning. */
-static bool write_matched_notches(call *call, const mark_match *match) {
+static bool write_matched_notches(call *call, const mark_match *match, bool is_set) {
     bool paired = marks_can_be_paired(match);
-    if (!paired && call->session_access == SESSION_CHANGE) {
+    if (!paired && is_set) {
         char reason[REASON_SIZE];
         describe_unpaired_marks(match, reason, sizeof reason);
         json_refuse(JSON_AT(&call->body, "notches"), "cannot be paired: %s", reason);
@@ -156,13 +157,14 @@ static bool write_matched_notches(call *call, const mark_match *match) {
 }
 
 /* Writes what follows from a seam, as members: its lengths, stitches, pairs and warnings. */
-static bool write_stitching(call *call, const item *seam) {
+static bool write_stitching(call *call, const item *seam, bool is_set) {
     sv_garment garment;
     uint32_t index = 0;
     garment_notches notches;
     if (!garment_around_seam(call, seam, &garment, &index) ||
         !find_garment_notches(call, &garment, index, &notches) ||
-        (seam->seam.follows_marks && !write_matched_notches(call, &notches.matches[index]))) {
+        (seam->seam.marks != MARKS_IGNORED &&
+         !write_matched_notches(call, &notches.matches[index], is_set))) {
         return false;
     }
     const sv_seam *own = &garment.seams[index];
@@ -190,6 +192,25 @@ static bool write_stitching(call *call, const item *seam) {
     return true;
 }
 
+bool write_seams(call *call, bool measured) {
+    uint32_t count = session_count(call->session, ITEM_SEAM);
+    if (measured && !call_expect_work(call, (uint64_t)count * WORK_PER_SEAM)) {
+        return false;
+    }
+    json_begin_object(call->out, "seams");
+    for (uint32_t i = 0; i < count; i++) {
+        const item *seam = session_item_at(call->session, ITEM_SEAM, i);
+        json_begin_object(call->out, seam->name);
+        write_seam_members(call->out, &seam->seam);
+        if (measured && !write_stitching(call, seam, false)) {
+            return false;
+        }
+        json_end_object(call->out);
+    }
+    json_end_object(call->out);
+    return true;
+}
+
 static bool answer_with_seam(call *call) {
     const item *seam = find_path_item(call, ITEM_SEAM);
     if (seam == NULL) {
@@ -197,7 +218,7 @@ static bool answer_with_seam(call *call) {
     }
     json_begin_object(call->out, NULL);
     write_seam_members(call->out, &seam->seam);
-    if (!write_stitching(call, seam)) {
+    if (!write_stitching(call, seam, call->session_access == SESSION_CHANGE)) {
         return false;
     }
     json_end_object(call->out);

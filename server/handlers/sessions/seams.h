@@ -6,7 +6,7 @@
 
 bool put_seam(call *call, const char *name, const json_value *value);
 
-/* The members that PUT set. */
-void write_seam_members(buffer *out, const seam_item *seam);
+/* The member "seams": what PUT set, and if `measured` also what follows from it. */
+bool write_seams(call *call, bool measured);
 
 #endif

@@ -21,10 +21,15 @@ static void write_summary_members(buffer *out, const session_summary *summary) {
     json_write_string(out, "expires_at", expires_at);
 }
 
-static bool write_lists(call *call) {
+session_detail query_session_detail(call *call) {
     char expand[NAME_SIZE];
-    bool expanded = query_text(call, "expand", expand, sizeof expand);
-    query_keyword(call, "expand", KEYWORDS("lists"));
+    if (!query_text(call, "expand", expand, sizeof expand)) {
+        return DETAIL_ITEMS;
+    }
+    return query_keyword(call, "expand", KEYWORDS("lists", "all")) == 0 ? DETAIL_LISTS : DETAIL_ALL;
+}
+
+static bool write_lists(call *call, session_detail detail) {
     uint32_t count = session_count(call->session, ITEM_LIST);
     uint64_t edges = 0;
     for (uint32_t i = 0; i < count; i++) {
@@ -36,7 +41,7 @@ static bool write_lists(call *call) {
     json_begin_object(call->out, "lists");
     for (uint32_t i = 0; i < count; i++) {
         const item *list = session_item_at(call->session, ITEM_LIST, i);
-        if (!write_list(call, list->name, &list->list, expanded)) {
+        if (!write_list(call, list->name, &list->list, detail != DETAIL_ITEMS)) {
             return false;
         }
     }
@@ -52,6 +57,11 @@ bool write_session(call *call, const char *name, const char *token) {
     if (token != NULL) {
         json_write_string(out, "token", token);
     }
+    session_detail detail = query_session_detail(call);
+    if (detail == DETAIL_ALL) {
+        json_write_bool(out, "can_undo", session_can_undo(call->session));
+        json_write_bool(out, "can_redo", session_can_redo(call->session));
+    }
     json_write_string(out, "unit", sv_unit_name(session_unit(call->session)));
     const item *body = find_body(call);
     if (body != NULL) {
@@ -60,20 +70,12 @@ bool write_session(call *call, const char *name, const char *token) {
     json_begin_object(out, "panels");
     for (uint32_t i = 0; i < session_count(call->session, ITEM_PANEL); i++) {
         const item *panel = session_item_at(call->session, ITEM_PANEL, i);
-        write_panel(out, panel->name, &panel->panel);
+        write_session_panel(call, panel->name, panel);
     }
     json_end_object(out);
-    if (!write_lists(call)) {
+    if (!write_lists(call, detail) || !write_seams(call, detail == DETAIL_ALL)) {
         return false;
     }
-    json_begin_object(out, "seams");
-    for (uint32_t i = 0; i < session_count(call->session, ITEM_SEAM); i++) {
-        const item *seam = session_item_at(call->session, ITEM_SEAM, i);
-        json_begin_object(out, seam->name);
-        write_seam_members(out, &seam->seam);
-        json_end_object(out);
-    }
-    json_end_object(out);
     json_end_object(out);
     return true;
 }
@@ -122,10 +124,10 @@ static bool fill_new_session(call *call) {
 }
 
 bool handle_session_create(call *call) {
-    /* A saved session also holds the last four, which a restored one gets anew. */
-    json_expect_object(&call->body,
-                       KEYWORDS("panels", "mesh", "transform", "lists", "seams", "unit", "body",
-                                "can_upload", "id", "revision", "expires_at", "token"));
+    /* A saved session also holds the last six, which a restored one gets anew. */
+    json_expect_object(&call->body, KEYWORDS("panels", "mesh", "transform", "lists", "seams",
+                                             "unit", "body", "can_upload", "id", "revision",
+                                             "expires_at", "token", "can_undo", "can_redo"));
     bool can_upload = json_bool_or(JSON_AT(&call->body, "can_upload"), false);
     if (!call_ok(call)) {
         return false;

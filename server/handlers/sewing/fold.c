@@ -4,8 +4,18 @@
 #include "handlers/sessions/garment.h"
 #include "handlers/sessions/panels.h"
 #include "handlers/sessions/seam_notches.h"
+#include "handlers/sessions/table.h"
 
 #include <selvage/placing.h>
+
+static bool put_folded(call *call, const item *panel, bool folded) {
+    if (!folded) {
+        return true;
+    }
+    bool uses_table = call->on_table || find_table_place(call, panel->name) != NULL;
+    return (!uses_table || mark_as_placed(call, panel->name)) &&
+           session_put(call->session, call->task, panel);
+}
 
 static bool answer_with_panels(call *call, const sv_transform *transforms, bool folded,
                                bool apply) {
@@ -15,7 +25,7 @@ static bool answer_with_panels(call *call, const sv_transform *transforms, bool 
     for (uint32_t i = 0; i < session_count(call->session, ITEM_PANEL); i++) {
         item panel = *session_item_at(call->session, ITEM_PANEL, i);
         panel.panel.transform = transforms[i];
-        if (apply && !session_put(call->session, call->task, &panel)) {
+        if (apply && !put_folded(call, &panel, folded)) {
             return false;
         }
         write_panel(call->out, panel.name, &panel.panel);

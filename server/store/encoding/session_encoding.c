@@ -38,6 +38,21 @@ static void decode_panel(row_reader *reader, item *item) {
     reader->damaged |= sv_transform_from_matrix(matrix, &panel->transform, NULL) != SV_OK;
 }
 
+static void encode_table_place(const item *item, buffer *row) {
+    row_put_words(row, item->table.matrix, MATRIX_WORDS, sizeof(double));
+    row_put_u32(row, item->table.placed);
+    row_put_text(row, item->table.imported_as);
+}
+
+static void decode_table_place(row_reader *reader, item *item) {
+    table_item *place = &item->table;
+    row_get_words(reader, place->matrix, MATRIX_WORDS, sizeof(double));
+    place->placed = row_get_bool(reader);
+    row_get_text(reader, place->imported_as, sizeof place->imported_as);
+    sv_transform checked;
+    reader->damaged |= sv_transform_from_matrix(place->matrix, &checked, NULL) != SV_OK;
+}
+
 static void encode_list(const item *item, buffer *row) {
     const list_item *list = &item->list;
     row_put_text(row, list->panel);
@@ -70,7 +85,7 @@ static void encode_seam(const item *item, buffer *row) {
     }
     row_put_u32(row, seam->flip);
     row_put_double(row, seam->length_tolerance);
-    row_put_u32(row, seam->follows_marks);
+    row_put_u32(row, seam->marks);
     row_put_u32(row, seam->notch_count);
     for (uint32_t i = 0; i < seam->notch_count; i++) {
         row_put_double(row, seam->notches[i].a);
@@ -79,7 +94,7 @@ static void encode_seam(const item *item, buffer *row) {
 }
 
 static void decode_notches(row_reader *reader, seam_item *seam) {
-    seam->follows_marks = row_get_bool(reader);
+    seam->marks = (mark_rule)row_get_enum(reader, MARKS_IF_PAIRED + 1);
     seam->notches = row_get_new_array(reader, &seam->notch_count, sizeof *seam->notches);
     for (uint32_t i = 0; i < seam->notch_count; i++) {
         seam->notches[i].a = row_get_double(reader);
@@ -100,7 +115,7 @@ static void decode_seam(row_reader *reader, item *item) {
     seam->length_tolerance = row_get_double(reader);
     seam->notches = NULL;
     seam->notch_count = 0;
-    seam->follows_marks = false;
+    seam->marks = MARKS_IGNORED;
     if (reader->version >= 2) {
         decode_notches(reader, seam);
     }
@@ -133,6 +148,7 @@ static const item_codec CODECS[] = {
     [ITEM_SEAM] = {encode_seam, decode_seam, free_decoded_seam},
     [ITEM_UNIT] = {encode_unit, decode_unit, NULL},
     [ITEM_BODY] = {encode_panel, decode_panel, NULL},
+    [ITEM_TABLE_PLACE] = {encode_table_place, decode_table_place, NULL},
 };
 _Static_assert(sizeof CODECS / sizeof *CODECS == ITEM_KIND_COUNT, "each item kind needs a codec");
 

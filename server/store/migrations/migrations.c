@@ -14,7 +14,8 @@
     ROW(0003_temporary_meshes) \
     ROW(0004_t_junctions) \
     ROW(0005_marks_and_units) \
-    ROW(0006_drapes)
+    ROW(0006_drapes) \
+    ROW(0007_table_places)
 /* clang-format on */
 
 #define EMBED_MIGRATION(name) EMBED_FILE(sql_##name, "server/store/migrations/" #name ".sql")

@@ -1,0 +1,2 @@
+-- A panel may have a place on the table, which is a new item kind, and a seam may have the notches
+-- "auto". No table changes.
