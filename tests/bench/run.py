@@ -9,7 +9,7 @@ import sys
 import time
 from pathlib import Path
 
-from driver import bulk_rows, gather_row, hover_row, library_rows, query_rows, table
+from driver import bulk_rows, drape_rows, gather_row, hover_row, library_rows, query_rows, table
 from driver.cache import Cache, MissingPeer
 from driver.case import Case, Setup
 from driver.processes import BenchError
@@ -27,12 +27,18 @@ ROWS = {
     "memory": bulk_rows.memory,
     "latency": query_rows.latency,
     "threads": bulk_rows.threads,
+    "batch-cores": bulk_rows.batch_on_cores,
+    "drape": drape_rows.beside_blender,
+    "drape-cores": drape_rows.cores,
+    "drape-growth": drape_rows.growth,
+    "drape-preview": drape_rows.preview,
+    "drape-body": drape_rows.same_body,
+    "drape-latency": drape_rows.latency,
 }
 ROWS_FOR_EVERY_MESH = ["raycast", "pick", "upload", "batch", "rays", "boundary", "memory"]
 SHAPES = ["sheet", "shuffled", "layers"]
 MAIN_MESH = ("sheet", "1M")
 OTHER_MESHES = [("shuffled", "1M"), ("layers", "1M"), ("sheet", "10k"), ("sheet", "10M")]
-JUDGED_TRIANGLES = 1_000_000
 
 
 def triangles_in(size: str) -> int:
@@ -78,7 +84,7 @@ def run_row(row: str, case: Case, mesh: str) -> bool:
     """False when a check failed. A missed target or a missing peer is only reported."""
     try:
         for comparison in ROWS[row](case):
-            print(table.format_line(comparison, mesh, case.size == JUDGED_TRIANGLES), flush=True)
+            print(table.format_line(comparison, mesh, case.size), flush=True)
     except MissingPeer as reason:
         print(table.format_absence(row, mesh, f"not run: {reason}"), flush=True)
     except BenchError as reason:

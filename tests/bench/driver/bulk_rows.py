@@ -75,20 +75,32 @@ def memory(case: Case) -> Iterator[Comparison]:
     yield Comparison("cached mesh", [ours], peer, [theirs], "B/triangle", figure_at_most(100))
 
 
-def threads(case: Case) -> Iterator[Comparison]:
+Side = tuple[Daemon, str]  # With the id of the case's mesh.
+
+
+def on_more_cores(case: Case) -> Iterator[tuple[int, list[Side]]]:
+    """For 2, 4, 8... cores: their number, a daemon on them, and the one on a single core."""
     cores = case.setup.cores
     for count in sorted({len(cores), *(2**n for n in range(len(cores).bit_length()))} - {1}):
         with case.new_daemon(cores[-count:]) as daemon:
-            yield from compare_with_one_thread(case, daemon, count)
+            yield count, [(daemon, daemon.upload(case.obj)), (case.daemon, case.mesh)]
 
 
-def compare_with_one_thread(case: Case, daemon: Daemon, count: int) -> Iterator[Comparison]:
-    sides = [(daemon, daemon.upload(case.obj)), (case.daemon, case.mesh)]
-    answers = [d.send("POST", f"/v1/meshes/{mesh}/raycast/batch", case.rays) for d, mesh in sides]
-    require(answers[0] == answers[1], "threads changed a batch's answers")
-    many, one = case.interleave(*(partial(post_batch, case, *side) for side in sides))
-    yield Comparison(f"binary batch, {count} threads", many, "1 thread", one, "rays/s")
+def batch_on_cores(case: Case) -> Iterator[Comparison]:
+    for count, sides in on_more_cores(case):
+        answers = {d.send("POST", f"/v1/meshes/{m}/raycast/batch", case.rays) for d, m in sides}
+        require(len(answers) == 1, "more cores changed a batch's answers")
+        many, one = case.interleave(*(partial(post_batch, case, *side) for side in sides))
+        target = ratio_at_least(1.6)
+        yield Comparison(f"binary batch, {count} cores", many, "1 core", one, "rays/s", target)
 
+
+def threads(case: Case) -> Iterator[Comparison]:
+    for count, sides in on_more_cores(case):
+        yield from compare_with_one_thread(case, sides, count)
+
+
+def compare_with_one_thread(case: Case, sides: list[Side], count: int) -> Iterator[Comparison]:
     uploads = case.interleave(*(partial(upload_and_ask, case, d) for d, _ in sides))
     many, one = map(milliseconds, uploads)
     yield Comparison(f"OBJ upload, {count} threads", many, "1 thread", one, "ms", is_time=True)

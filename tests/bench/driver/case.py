@@ -35,18 +35,19 @@ class Case(ExitStack):
         self.ray_count = (self.folder / "rays.f32").stat().st_size // 24
         self.scratch = Path(self.enter_context(tempfile.TemporaryDirectory()))
 
-    def interleave(self, *sides: Callable[[], Sample]) -> list[list[Sample]]:
+    def interleave(self, *sides: Callable[[], Sample], most_rounds: int = 0) -> list[list[Sample]]:
         """Each side's samples. The order turns round every round, so that drift favours none."""
         samples: list[list[Sample]] = [[] for _ in sides]
         turns = list(zip(sides, samples))
-        for _ in range(self.rounds):
+        for _ in range(min(self.rounds, most_rounds or self.rounds)):
             for side, taken in turns:
                 taken.append(side())
             turns.reverse()
         return samples
 
     def new_daemon(self, cores: Sequence[int]) -> Daemon:
-        return Daemon(cores, self.setup.build / "selvaged", len(self.obj))
+        largest_upload = (self.folder / "mesh.obj").stat().st_size
+        return Daemon(cores, self.setup.build / "selvaged", largest_upload)
 
     def new_worker(self, command: Sequence[object]) -> Worker:
         worker = Worker(self.core, command, self.folder)

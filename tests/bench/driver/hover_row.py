@@ -102,5 +102,6 @@ def hover(case: Case) -> Iterator[Comparison]:
         file.write_text("".join(body + "\n" for body in bodies))
         sides.append(partial(wrk.post_rays, case, daemon, path, bodies=file))
     ours, theirs = map(rates, case.interleave(*sides))
-    name = "pick with max_pixels, on a dress"
-    yield Comparison(name, ours, "our raycast", theirs, "req/s", ratio_at_least(0.7))
+    name = "pick with max_pixels"
+    target = ratio_at_least(0.7)
+    yield Comparison(name, ours, "our raycast", theirs, "req/s", target, own_mesh="dress")

@@ -35,13 +35,14 @@ def rays(case: Case) -> Iterator[Comparison]:
         all(a[1] == b[1] for a, b in zip(single_hits, batched_hits)),
         "single rays and the batch hit different triangles",
     )
-    yield Comparison("library rays, singly", singly, peer, embree, "rays/s", ratio_at_least(0.8))
+    at_both_sizes = partial(Comparison, judged_sizes=(10_000, 1_000_000))
+    yield at_both_sizes("library rays, singly", singly, peer, embree, "rays/s", ratio_at_least(0.8))
     yield Comparison("library rays, batched", batched, peer, embree, "rays/s", ratio_at_least(1))
 
     leaks = {engine: case.library.ask(f"leaks {engine}")["leaks"] for engine in engines}
     work = f"{case.ray_count:,} rays at shared vertices and edges"
     ours = leaks["single"] + leaks["batch"]
-    yield Comparison(work, [ours], peer, [leaks["embree"]], "leaks", figure_at_most(0))
+    yield at_both_sizes(work, [ours], peer, [leaks["embree"]], "leaks", figure_at_most(0))
 
 
 def boundary(case: Case) -> Iterator[Comparison]:

@@ -8,7 +8,7 @@ import tempfile
 import time
 import uuid
 from pathlib import Path
-from typing import Any, Sequence
+from typing import Any, Iterator, Sequence
 from urllib.parse import urlsplit
 
 DEFAULT_UPLOAD_LIMIT = 255 << 20
@@ -45,6 +45,15 @@ class Process:
         pages = Path(f"/proc/{self.child.pid}/statm").read_text().split()[1]
         return int(pages) * os.sysconf("SC_PAGE_SIZE")
 
+    def restart_peak_memory(self) -> int:
+        """Lowers the peak of resident memory to what is resident now, and gives that."""
+        Path(f"/proc/{self.child.pid}/clear_refs").write_text("5")
+        return self.resident_bytes()
+
+    def peak_resident_bytes(self) -> int:
+        status = Path(f"/proc/{self.child.pid}/status").read_text()
+        return int(status.partition("VmHWM:")[2].split()[0]) * 1024
+
     def cpu_seconds(self) -> float:
         fields = Path(f"/proc/{self.child.pid}/stat").read_text().rpartition(")")[2].split()
         user_ticks, system_ticks = fields[11:13]
@@ -68,6 +77,15 @@ class Process:
     def call(self, method: str, path: str, body: object = None, status: int = 200) -> Any:
         parts = [] if body is None else [json.dumps(body).encode()]
         return json.loads(self.send(method, path, *parts, status=status))
+
+    def lines(self, path: str, body: object) -> Iterator[bytes]:
+        """Posts the body, and gives each line of the streamed answer as it arrives."""
+        connection = http.client.HTTPConnection(urlsplit(self.url).netloc, timeout=600)
+        try:
+            connection.request("POST", path, json.dumps(body), {"Accept": "application/x-ndjson"})
+            yield from connection.getresponse()
+        finally:
+            connection.close()
 
 
 class Worker(Process):

@@ -5,12 +5,12 @@ import threading
 from concurrent.futures import ThreadPoolExecutor
 from functools import partial
 from statistics import median
-from typing import Iterator, Sequence
+from typing import Callable, Iterator, Sequence
 
 from . import wrk
 from .answers import Hit, json_hit, require_same_hits
 from .case import Case
-from .processes import Process, require
+from .processes import Daemon, Process, require
 from .table import Comparison, ratio_at_least, ratio_at_most
 
 LARGE_UPLOAD_TRIANGLES = 1_000_000
@@ -81,35 +81,41 @@ def pick(case: Case) -> Iterator[Comparison]:
         yield Comparison(name, ours, "our raycast", raycasts, "req/s", ratio_at_least(0.8))
 
 
-def latency(case: Case) -> Iterator[Comparison]:
-    cores = case.setup.cores
-    large = case.obj
-    if case.size < LARGE_UPLOAD_TRIANGLES:
-        with Case(case.setup, "sheet", LARGE_UPLOAD_TRIANGLES, case.rounds) as larger:
-            large = larger.obj
+def pick_latency_during(
+    case: Case, daemon: Daemon, work: Callable[[], list[str]]
+) -> Iterator[list[float]]:
+    """The p99s of picks while `work` repeats, and without. It names the meshes to delete."""
+    path = daemon.open_session(daemon.upload(case.obj)) + "/pick"
 
-    with case.new_daemon(cores[-2:]) as daemon, ThreadPoolExecutor(1) as uploader:
-        path = daemon.open_session(daemon.upload(case.obj)) + "/pick"
+    def hover() -> wrk.Load:
+        # Paced like pointers. At full load, the wait in line would hide what the work adds.
+        return wrk.post_rays(case, daemon, path, connections=8, seconds=2, rest_ms=2)
 
-        def hover() -> wrk.Load:
-            # Paced like pointers. At full load, the wait in line would hide what an upload adds.
-            return wrk.post_rays(case, daemon, path, connections=8, seconds=2, rest_ms=2)
+    def work_until(stop: threading.Event) -> list[str]:
+        meshes = []
+        while not stop.is_set():
+            meshes += work()
+        return meshes
 
-        def upload_until(stop: threading.Event) -> list[str]:
-            meshes = []
-            while not stop.is_set():
-                meshes.append(daemon.upload(large))
-            return meshes
-
-        def hover_during_uploads() -> wrk.Load:
-            stop = threading.Event()
-            uploads = uploader.submit(upload_until, stop)
+    def hover_during_work() -> wrk.Load:
+        stop = threading.Event()
+        with ThreadPoolExecutor(1) as worker:
+            meshes = worker.submit(work_until, stop)
             try:
                 return hover()
             finally:
                 stop.set()
-                for mesh in uploads.result():
+                for mesh in meshes.result():
                     daemon.delete(mesh)
 
-        during, idle = map(p99s, case.interleave(hover_during_uploads, hover))
+    return map(p99s, case.interleave(hover_during_work, hover))
+
+
+def latency(case: Case) -> Iterator[Comparison]:
+    large = case.obj
+    if case.size < LARGE_UPLOAD_TRIANGLES:
+        with Case(case.setup, "sheet", LARGE_UPLOAD_TRIANGLES, case.rounds) as larger:
+            large = larger.obj
+    with case.new_daemon(case.setup.cores[-2:]) as daemon:
+        during, idle = pick_latency_during(case, daemon, lambda: [daemon.upload(large)])
     yield Comparison("pick during uploads, p99", during, "without", idle, "ms", ratio_at_most(3))

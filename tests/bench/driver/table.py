@@ -37,6 +37,8 @@ class Comparison:
     unit: str
     target: Optional[Target] = None
     is_time: bool = False  # The ratio is then how many times faster we are.
+    judged_sizes: Sequence[int] = (1_000_000,)  # The target holds for meshes of these sizes.
+    own_mesh: str = ""  # For work that does not use the case's mesh, and is always judged.
 
     def ratios(self) -> list[float]:
         pairs = zip(self.theirs, self.ours) if self.is_time else zip(self.ours, self.theirs)
@@ -54,15 +56,15 @@ def format_ratios(ratios: Sequence[float]) -> str:
     return f"{median(ratios):.2f}× ({min(ratios):.2f}–{max(ratios):.2f})"
 
 
-def format_line(comparison: Comparison, mesh: str, is_judged: bool) -> str:
+def format_line(comparison: Comparison, mesh: str, size: int) -> str:
     ratios = comparison.ratios()
     verdict = ["", ""]
-    if comparison.target and is_judged:
+    if comparison.target and (comparison.own_mesh or size in comparison.judged_sizes):
         is_met = comparison.target.is_met(median(comparison.ours), median(ratios or [0]))
         verdict = [comparison.target.text, "met" if is_met else "**missed**"]
     cells = [
         comparison.work,
-        mesh,
+        comparison.own_mesh or mesh,
         format_figure(comparison.ours, comparison.unit),
         comparison.peer,
         format_figure(comparison.theirs, comparison.unit),
