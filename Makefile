@@ -47,7 +47,7 @@ clean: ## remove all that was built
 
 help: ## list the targets
 	@sed -n 's/^\([a-z-]*\):.* ## \(.*\)/\1\t\2/p' Makefile server/*/*.mk tests/*.mk \
-	    tests/deploy/*.mk | expand -t 17
+	    tests/deploy/*.mk api/client/wasm/*.mk | expand -t 17
 
 $(BUILD)/libselvage.a: $(GEOMETRY_OBJECTS)
 $(BUILD)/libselvage-io.a: $(IO_OBJECTS)
@@ -87,6 +87,7 @@ $(BUILD)/selvaged: $(call objects,$(DAEMON_SOURCES)) $(BUILD)/libserver.a $(LIBR
 	@$(LINK) -Wl,--wrap=malloc,--wrap=calloc,--wrap=realloc,--wrap=free $^ $(SERVER_LIBS) -o $@
 
 include server/web/web.mk
+include api/client/wasm/wasm.mk
 include server/packaging/install.mk
 include tests/fuzz.mk
 include tests/tests.mk

@@ -9,7 +9,7 @@ WORKDIR /src
 COPY .setup .setup
 RUN apt-get update -qq && \
     apt-get install -y -qq --no-install-recommends make >/dev/null && \
-    .setup/packages build web
+    .setup/packages build web wasm
 COPY . .
 # The first make fails where the second would go on without the pages. npm is to trust what the
 # base image trusts.

@@ -5,11 +5,12 @@ CLIENT_DIST := api/client/dist/index.js
 CLIENT_TSC := api/client/node_modules/.bin/tsc --project api/client
 CLIENT_TESTS := $(patsubst tests/%.test.js,%,$(wildcard tests/client/*.test.js))
 
-.PHONY: client-package client-types client-tests lint-client
+.PHONY: client-package client-types client-tests bench-lag lint-client
 
 client-package: ## build/selvage-client-VERSION.tgz, for `npm install`
-	@.setup/packages web
-	@+$(SUBMAKE) $(CLIENT_MODULES)
+	@.setup/packages web wasm
+	@+$(SUBMAKE) $(CLIENT_MODULES) $(WASM_MODULE)
+	@rm -rf api/client/dist
 	@mkdir -p build
 	@cd api/client && npm pack --silent --pack-destination ../../build
 
@@ -21,6 +22,9 @@ client-tests: $(CLIENT_TESTS)
 client/%: $(BUILD)/selvaged $(CLIENT_DIST) $(NODE_MODULES)
 	@SELVAGED=$< node --test --test-reporter=spec tests/$@.test.js
 
+bench-lag: $(BUILD)/selvaged $(CLIENT_DIST) $(NODE_MODULES) ## a hover's and a drag's lag at 80 ms
+	@SELVAGED=$< node tests/client/lag.js
+
 # It borrows the workbench's types of three.js and Node.
 client/package: web-packages
 
@@ -29,9 +33,11 @@ lint-client: $(CLIENT_MODULES)
 	    { echo "The client's types are stale. Run: make client-types"; exit 1; }
 	@$(CLIENT_TSC) --noEmit
 
-$(CLIENT_DIST): $(CLIENT_MODULES) api/client/tsconfig.json $(wildcard api/client/src/*.ts)
+$(CLIENT_DIST): $(CLIENT_MODULES) $(WASM_MODULE) api/client/tsconfig.json api/client/embed.js \
+                $(wildcard api/client/src/*.ts api/client/src/*/*.ts)
 	@rm -rf $(@D)
 	@$(CLIENT_TSC)
+	@node api/client/embed.js
 
 $(CLIENT_MODULES): api/client/package.json api/client/package-lock.json
 	@echo "Installing the npm packages of api/client/package.json"

@@ -12,7 +12,7 @@ DEB_LOG := $(DEB_WORK)/log
 
 deb: export MAINTAINER = $(DEBFULLNAME) <$(DEBEMAIL)>
 deb: ## install what is missing, and make build/selvage.deb
-	@.setup/packages build deb
+	@.setup/packages build deb wasm
 	@+$(SUBMAKE) web-packages
 	@+$(SUBMAKE) CONFIG=release programs
 	@rm -rf $(DEB_WORK) build/selvage.deb

@@ -21,7 +21,7 @@ copy_the_tree() {
     mkdir "$SCRATCH/tree" "$SCRATCH/bin"
     cd "$ROOT"
     tar --create --format=posix --exclude=node_modules Makefile .setup api lib server tests \
-        "$BUILD"/obj/{lib,server} | tar --extract --directory "$SCRATCH/tree"
+        "$BUILD"/obj/{lib,server} build/wasm | tar --extract --directory "$SCRATCH/tree"
     cd "$SCRATCH/tree"
     PATH=$SCRATCH/bin:$PATH
 }

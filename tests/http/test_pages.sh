@@ -17,8 +17,9 @@ expect_page_file() {
     local policy
     policy=$(header Content-Security-Policy)
     contains "$policy" "default-src 'none'"
-    contains "$policy" "script-src 'self';"
+    contains "$policy" "script-src 'self' 'wasm-unsafe-eval';"
     contains "$policy" "frame-ancestors 'none'"
+    policy=${policy/wasm-unsafe-eval/}
     [[ $policy != *unsafe* && $policy != *http* ]] || fail "a loose policy: $policy"
 }
 

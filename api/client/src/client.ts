@@ -1,3 +1,5 @@
+import { type LocalOptions, SessionCopy } from "./local/copy.js";
+import { LocalSession } from "./local/session.js";
 import { Meshes } from "./meshes.js";
 import type { SessionInput } from "./schema.js";
 import { SessionHandle } from "./session.js";
@@ -38,6 +40,11 @@ export class Selvage {
   /** A handle on an existing session. Sends nothing. */
   session(id: string): SessionHandle {
     return new SessionHandle(this.api, id);
+  }
+
+  /** Starts to copy a session, to pick on it without the daemon. Close it when you are done. */
+  local(id: string, options: LocalOptions = {}): LocalSession {
+    return new LocalSession(this.session(id), new SessionCopy(this, id, options));
   }
 }
 

@@ -1,4 +1,10 @@
-import type { GatherPick, GatherPicks, GatherResult } from "./schema.js";
+import type {
+  CompactGatherResult,
+  GatherPick,
+  GatherPicks,
+  GatherResult,
+  SessionList,
+} from "./schema.js";
 import { snapshot } from "./snapshot.js";
 import type { CallOptions } from "./transport.js";
 
@@ -7,11 +13,21 @@ const MAX_PICKS_PER_REQUEST = 1000;
 /** Members that every pick gets unless it has its own. `fill` is true unless set. */
 type PickDefaults = Omit<GatherPicks, "picks">;
 
+/** What there is to draw of a drag. */
+export type DragPreview<Result = GatherResult> = Pick<Result, keyof Result & ("list" | "cursor")>;
+
 export interface DragOptions<Result = GatherResult> extends PickDefaults, CallOptions {
   /** Joins the drag to other changes in one undo step. Default: a new gesture. */
   gesture?: string | undefined;
-  /** Gets each answer, in order: the list and the cursor to draw. */
+  /** Gets each of the daemon's answers, in order. */
   onUpdate?: ((result: Result) => void) | undefined;
+  /**
+   * Gets the newest list and cursor: those of a `LocalSession` at once, and else the daemon's. When
+   * `end` succeeds, the last one is what is stored.
+   */
+  onPreview?: ((preview: DragPreview<Result>) => void) | undefined;
+  /** @internal Gathers onto `from`, or else onto the stored list, without the daemon if it can. */
+  gatherNow?: (body: GatherPicks, from: SessionList | null | undefined) => unknown;
   /** Hears of a failure at once; `end` throws it too. */
   onError?: ((error: DragError) => void) | undefined;
 }
@@ -39,6 +55,9 @@ export class Drag<Result = GatherResult> {
   readonly #unanswered: GatherPick[] = [];
   #sending: Promise<void> | undefined;
   #last: Result | undefined;
+  /** The result of all picks so far, if it is known. */
+  #predicted: Result | undefined;
+  #shown: Result | undefined;
   #error: DragError | undefined;
   #ended = false;
 
@@ -60,6 +79,7 @@ export class Drag<Result = GatherResult> {
     this.#unanswered.push(snapshot(pick));
     if (!this.#error) {
       this.#sending ??= this.#sendAll();
+      this.#previewNewest();
     }
   }
 
@@ -74,12 +94,12 @@ export class Drag<Result = GatherResult> {
   }
 
   async #sendAll(): Promise<void> {
-    const { panel, max_distance, max_pixels, reverse, fill = true } = this.#options;
     try {
       while (this.#unanswered.length > 0) {
         const picks = this.#unanswered.slice(0, MAX_PICKS_PER_REQUEST);
-        this.#last = await this.#gather({ picks, panel, max_distance, max_pixels, reverse, fill });
+        this.#last = await this.#gather(this.#bodyOf(picks));
         this.#unanswered.splice(0, picks.length);
+        this.#correctPreview(this.#last);
         this.#options.onUpdate?.(this.#last);
       }
     } catch (cause) {
@@ -89,4 +109,53 @@ export class Drag<Result = GatherResult> {
       this.#sending = undefined;
     }
   }
+
+  #bodyOf(picks: GatherPick[]): GatherPicks {
+    const { panel, max_distance, max_pixels, reverse, fill = true } = this.#options;
+    return { picks, panel, max_distance, max_pixels, reverse, fill };
+  }
+
+  #predict(picks: GatherPick[], from: Result | undefined): Result | undefined {
+    const { gatherNow, onPreview } = this.#options;
+    const list = from && previewOf(from).list;
+    return onPreview && picks.length <= MAX_PICKS_PER_REQUEST
+      ? (gatherNow?.(this.#bodyOf(picks), list) as Result | undefined)
+      : undefined;
+  }
+
+  #previewNewest(): void {
+    this.#predicted = this.#predicted
+      ? this.#predict(this.#unanswered.slice(-1), this.#predicted)
+      : this.#predict(this.#unanswered, this.#last);
+    if (this.#predicted) {
+      this.#show(this.#predicted);
+    }
+  }
+
+  /** Gathers the picks that wait onto the daemon's list, so that no wrong guess can last. */
+  #correctPreview(answer: Result): void {
+    if (!this.#options.onPreview) {
+      return;
+    }
+    const isLast = this.#unanswered.length === 0;
+    this.#predicted = isLast ? answer : this.#predict(this.#unanswered, answer);
+    const newest = this.#predicted ?? answer;
+    if (!this.#shown || !lookAlike(newest, this.#shown)) {
+      this.#show(newest);
+    }
+  }
+
+  #show(result: Result): void {
+    this.#shown = result;
+    this.#options.onPreview?.(previewOf(result) as DragPreview<Result>);
+  }
+}
+
+function previewOf(result: unknown): DragPreview<CompactGatherResult> {
+  const { list, cursor } = result as CompactGatherResult;
+  return { list, cursor };
+}
+
+function lookAlike(a: unknown, b: unknown): boolean {
+  return JSON.stringify(previewOf(a)) === JSON.stringify(previewOf(b));
 }

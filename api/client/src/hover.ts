@@ -5,6 +5,8 @@ export interface HoverOptions {
   onCursor: (cursor: Cursor) => void;
   /** Hears of a failed pick. The next one is sent all the same. */
   onError: (error: unknown) => void;
+  /** @internal Answers without the daemon, if it can. */
+  pickNow?: (body: PickRequest) => Cursor | undefined;
 }
 
 /** Picks with one request in flight. Of the picks that wait, only the latest is sent. */
@@ -21,6 +23,11 @@ export class Hover {
   }
 
   move(pick: PickRequest): void {
+    const cursor = this.#options.pickNow?.(pick);
+    if (cursor) {
+      this.#showNow(cursor);
+      return;
+    }
     this.#waiting = snapshot(pick);
     this.#sending ??= this.#sendAll();
   }
@@ -34,6 +41,15 @@ export class Hover {
   /** Waits until no pick is waiting or in flight. */
   async settled(): Promise<void> {
     await this.#sending;
+  }
+
+  #showNow(cursor: Cursor): void {
+    this.cancel();
+    try {
+      this.#options.onCursor(cursor);
+    } catch (error) {
+      this.#options.onError(error);
+    }
   }
 
   async #sendAll(): Promise<void> {

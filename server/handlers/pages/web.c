@@ -11,10 +11,11 @@ EMBED_FILE(unbundled_page, "server/web/unbundled.html")
 EMBED_FILE(favicon, "server/web/favicon.svg")
 
 /* Style sheets hold their icons as data: addresses, and the viewer shows answers from blob: ones.
- */
+ * 'wasm-unsafe-eval' lets the workbench compile WebAssembly; it does not allow eval. */
 static const char CONTENT_SECURITY_POLICY[] =
-    "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self' data: blob:; "
-    "connect-src 'self'; base-uri 'none'; form-action 'none'; frame-ancestors 'none'";
+    "default-src 'none'; script-src 'self' 'wasm-unsafe-eval'; style-src 'self'; "
+    "img-src 'self' data: blob:; connect-src 'self'; base-uri 'none'; form-action 'none'; "
+    "frame-ancestors 'none'";
 
 static void add_safety_headers(response *response) {
     response_add_header(response, "Content-Security-Policy", CONTENT_SECURITY_POLICY);
