@@ -17,6 +17,10 @@ int64_t clock_steady_us(void) {
     return read_us(CLOCK_MONOTONIC);
 }
 
+int64_t clock_thread_us(void) {
+    return read_us(CLOCK_THREAD_CPUTIME_ID);
+}
+
 void clock_format(int64_t wall_ms, char timestamp[TIMESTAMP_SIZE]) {
     time_t seconds = (time_t)(wall_ms / 1000);
     struct tm parts = {0};

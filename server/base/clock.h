@@ -1,4 +1,4 @@
-/* The two clocks. */
+/* The clocks. */
 #ifndef SERVER_CLOCK_H
 #define SERVER_CLOCK_H
 
@@ -12,6 +12,9 @@ int64_t clock_wall_ms(void);
 
 /* Microseconds since some moment, for durations. */
 int64_t clock_steady_us(void);
+
+/* Microseconds for which the calling thread has had a CPU. */
+int64_t clock_thread_us(void);
 
 /* RFC 3339, in UTC. */
 void clock_format(int64_t wall_ms, char timestamp[TIMESTAMP_SIZE]);

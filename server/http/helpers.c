@@ -1,16 +1,27 @@
 /* Each helper has a state that the borrower and it change in turn. Loans come back to back, and
- * waking a thread takes tens of microseconds, so both sides spin for a moment before they sleep. */
+ * waking a thread takes tens of microseconds, so both sides spin for a moment before they sleep.
+ *
+ * A helper is useful only with a CPU to itself. Some kernels wake it on the borrower's CPU and
+ * leave it there for the length of a request, so each helper is confined to its share of the other
+ * CPUs. */
 #include "http/helpers.h"
 
 #include "base/clock.h"
 #include "base/scheduling.h"
 
 #include <pthread.h>
+#include <sched.h>
 #include <stdatomic.h>
 #include <stdlib.h>
+#include <unistd.h>
 
 enum {
-    SPIN_US = 500
+    SPIN_US = 500,
+    /* A helper that loses its CPU for longer than this holds up the borrower, and so takes a rest.
+     */
+    TOLERATED_DELAY_US = 4000,
+    REST_PER_DELAY = 8,
+    LONGEST_REST_US = 500 * 1000,
 };
 
 typedef enum helper_state {
@@ -34,6 +45,7 @@ struct helpers {
     atomic_bool is_lent;
     sv_shared_work *work;
     void *argument;
+    cpu_set_t cpus; /* that the helpers were last spread over */
     unsigned count;
     helper members[];
 };
@@ -65,16 +77,25 @@ static void wait_a_while(helper *helper, helper_state state) {
     pthread_mutex_unlock(&helper->lock);
 }
 
+static void work_once(helper *helper) {
+    int64_t absent_us = clock_steady_us() - clock_thread_us();
+    helper->team->work(helper->team->argument, helper->number);
+    set_state(helper, HELPER_IDLE);
+    int64_t delay_us = clock_steady_us() - clock_thread_us() - absent_us;
+    if (delay_us > TOLERATED_DELAY_US) {
+        int64_t rest_us = REST_PER_DELAY * delay_us;
+        usleep(rest_us < LONGEST_REST_US ? (useconds_t)rest_us : LONGEST_REST_US);
+    }
+}
+
 static void *help(void *context) {
     helper *helper = context;
-    const helpers *team = helper->team;
     pthread_setname_np(pthread_self(), "helper");
-    scheduling_work_in_background(team->niceness);
+    scheduling_work_in_background(helper->team->niceness);
     while (atomic_load(&helper->state) != HELPER_STOPPING) {
         wait_a_while(helper, HELPER_IDLE);
         if (replace_state(helper, HELPER_ASKED, HELPER_WORKING)) {
-            team->work(team->argument, helper->number);
-            set_state(helper, HELPER_IDLE);
+            work_once(helper);
         }
     }
     return NULL;
@@ -100,6 +121,36 @@ helpers *helpers_start(unsigned count, int niceness) {
     return team;
 }
 
+/* Every `step`th CPU of the set, from its `first`. */
+static cpu_set_t share_of(const cpu_set_t *cpus, unsigned first, unsigned step) {
+    cpu_set_t share;
+    CPU_ZERO(&share);
+    for (unsigned cpu = 0, rank = 0; cpu < CPU_SETSIZE; cpu++) {
+        if (CPU_ISSET(cpu, cpus) && rank++ % step == first) {
+            CPU_SET(cpu, &share);
+        }
+    }
+    return share;
+}
+
+/* Where the kernel refuses, a helper stays where it is, and only speed suffers. */
+static void spread_over_other_cpus(helpers *team) {
+    cpu_set_t others;
+    int own = sched_getcpu();
+    if (own < 0 || sched_getaffinity(0, sizeof others, &others) != 0) {
+        return;
+    }
+    CPU_CLR((unsigned)own, &others);
+    if (CPU_EQUAL(&others, &team->cpus)) {
+        return;
+    }
+    team->cpus = others;
+    for (unsigned index = 0; index < team->count; index++) {
+        cpu_set_t share = share_of(&others, index, team->count);
+        pthread_setaffinity_np(team->members[index].thread, sizeof share, &share);
+    }
+}
+
 /* Waits only for a helper that has begun. */
 static void dismiss(helper *helper) {
     if (!replace_state(helper, HELPER_ASKED, HELPER_IDLE)) {
@@ -115,6 +166,7 @@ void helpers_share(helpers *helpers, sv_shared_work *work, void *argument, unsig
         work(argument, 0);
         return;
     }
+    spread_over_other_cpus(helpers);
     helpers->work = work;
     helpers->argument = argument;
     for (unsigned index = 0; index < count; index++) {

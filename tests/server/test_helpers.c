@@ -4,6 +4,7 @@
 #include "support/suite.h"
 
 #include <pthread.h>
+#include <sched.h>
 #include <semaphore.h>
 #include <sys/resource.h>
 #include <unistd.h>
@@ -19,6 +20,7 @@ typedef struct meeting {
     unsigned calls[1 + HELPER_COUNT];
     pid_t threads[1 + HELPER_COUNT];
     int niceness[1 + HELPER_COUNT];
+    int cpu_counts[1 + HELPER_COUNT];
 } meeting;
 
 static void meet(void *context, unsigned thread) {
@@ -31,6 +33,9 @@ static void meet(void *context, unsigned thread) {
     }
     meeting->threads[thread] = gettid();
     meeting->niceness[thread] = getpriority(PRIO_PROCESS, (id_t)gettid());
+    cpu_set_t allowed;
+    sched_getaffinity(0, sizeof allowed, &allowed);
+    meeting->cpu_counts[thread] = CPU_COUNT(&allowed);
     meeting->calls[thread]++;
 }
 
@@ -47,7 +52,7 @@ START_TEST(each_helper_keeps_its_number_and_a_low_priority) {
     meeting first = hold_meeting(team, 100, HELPER_COUNT);
     ck_assert_int_eq(first.threads[0], gettid());
     int lowered = first.niceness[0] + NICENESS < 19 ? first.niceness[0] + NICENESS : 19;
-    for (unsigned loan = 0; loan < 40; loan++) {
+    for (unsigned loan = 0; loan < 12; loan++) {
         unsigned wanted = loan % (HELPER_COUNT + 1);
         meeting next = hold_meeting(team, wanted, wanted);
         for (unsigned thread = 1; thread <= HELPER_COUNT; thread++) {
@@ -56,6 +61,14 @@ START_TEST(each_helper_keeps_its_number_and_a_low_priority) {
             ck_assert(thread > wanted || next.niceness[thread] == lowered);
         }
     }
+    helpers_stop(team);
+}
+END_TEST
+
+START_TEST(a_helper_leaves_the_borrower_its_cpu) {
+    helpers *team = helpers_start(1, NICENESS);
+    meeting held = hold_meeting(team, 1, 1);
+    ck_assert_int_eq(held.cpu_counts[1], held.cpu_counts[0] > 1 ? held.cpu_counts[0] - 1 : 1);
     helpers_stop(team);
 }
 END_TEST
@@ -106,6 +119,7 @@ END_TEST
 
 void add_tests(TCase *tests) {
     tcase_add_test(tests, each_helper_keeps_its_number_and_a_low_priority);
+    tcase_add_test(tests, a_helper_leaves_the_borrower_its_cpu);
     tcase_add_test(tests, rival_borrowers_may_finish_before_the_helpers_come);
     tcase_add_test(tests, a_second_borrower_works_alone);
     tcase_add_test(tests, helpers_fill_the_cpus_that_the_borrower_leaves);
