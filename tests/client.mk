@@ -25,7 +25,7 @@ client/%: $(BUILD)/selvaged $(CLIENT_DIST) $(NODE_MODULES)
 bench-lag: $(BUILD)/selvaged $(CLIENT_DIST) $(NODE_MODULES) ## a hover's and a drag's lag at 80 ms
 	@SELVAGED=$< node tests/client/lag.js
 
-# It borrows the workbench's types of three.js and Node.
+# It borrows the workbench's esbuild, and its types of three.js and Node.
 client/package: web-packages
 
 lint-client: $(CLIENT_MODULES)

@@ -113,9 +113,10 @@ test("after a change the daemon answers, and its late cursor never covers a loca
   assert.deepEqual(seen, [2, 3]);
 });
 
-test("the copy follows undo at once, and another mesh once it is copied", async (t) => {
+test("the copy follows an edit and an undo at once, and another mesh once it is copied", async (t) => {
   const { selvage, local, session } = await startLocal(t);
-  await session.putPanel("main", moveBy(-2));
+  await session.edit([{ op: "put", kind: "panel", name: "main", value: moveBy(-2) }]);
+  assert.equal(local.pick(overEdge(0)).snap.edge.id, 2);
   await session.undo();
   assert.equal(local.pick(overEdge(0)).snap.edge.id, 0);
   const { id: mesh } = await selvage.meshes.upload(new Grid(2, 2, 7).file);

@@ -114,7 +114,8 @@ async function compareDrags({ session, local, loops }) {
 }
 
 async function compareAll(selvage, session) {
-  const local = selvage.local(session.id, { wasm, onFallback: assert.ifError });
+  const whole = selvage.local(session.id, { wasm, onFallback: assert.ifError });
+  const local = session.view === "table" ? whole.onTable() : whole;
   assert.equal(await local.ready(), true);
   const scene = { session, local, loops: await loopsOf(selvage, session) };
   await compareDrags(scene);
@@ -128,15 +129,17 @@ async function connect(t, number) {
   return new Selvage((await startDaemon(t)).url);
 }
 
-test("a pattern with marked corners, whose panels hide each other", async (t) => {
-  const selvage = await connect(t, 1);
-  const session = await selvage.createSession();
-  const { panels } = (await session.import(fileOf("api/examples/t-shirt.dxf"))).session;
-  for (const name of Object.keys(panels)) {
-    await session.putPanel(name, { transform: randomTransform(20) });
-  }
-  await compareAll(selvage, session);
-});
+for (const view of ["world", "table"]) {
+  test(`a pattern with marked corners, seen in the view "${view}"`, async (t) => {
+    const selvage = await connect(t, 1);
+    const session = await selvage.createSession();
+    const { panels } = (await session.import(fileOf("api/examples/t-shirt.dxf"))).session;
+    for (const name of Object.keys(panels)) {
+      await session.putPanel(name, { transform: randomTransform(20) });
+    }
+    await compareAll(selvage, view === "table" ? session.onTable() : session);
+  });
+}
 
 test("panels whose borders coincide", async (t) => {
   const selvage = await connect(t, 2);

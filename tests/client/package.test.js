@@ -2,12 +2,16 @@
 import assert from "node:assert/strict";
 import { execFile } from "node:child_process";
 import * as fs from "node:fs";
+import { createRequire } from "node:module";
 import { tmpdir } from "node:os";
 import { basename, join } from "node:path";
 import { test } from "node:test";
 import { fileURLToPath } from "node:url";
 import { promisify } from "node:util";
+import { openPage } from "../browser/support/browser.js";
 import { startDaemon } from "../browser/support/daemon.js";
+import { startServer } from "../browser/support/servers.js";
+import { Grid } from "../soak/grid.js";
 
 const ROOT = fileURLToPath(new URL("../../", import.meta.url));
 const CLIENT = join(ROOT, "api/client");
@@ -21,6 +25,21 @@ declare function drawCloth(progress: number, vertices?: number[][]): void;
 declare function drawLine(points: number[][]): void;
 declare function showError(error: unknown): void;
 `;
+
+const PICKING_PROGRAM = `
+import { Selvage } from "selvage-client";
+import wasm from "selvage-client/wasm";
+
+export async function pickLocally(url, file) {
+  const selvage = new Selvage(url);
+  const session = await selvage.createSession({ mesh: (await selvage.meshes.upload(file)).id });
+  const local = selvage.local(session.id, { wasm });
+  await local.ready();
+  return local.pick({ point: [2.5, 0, 0] }).snap.edge.id;
+}
+`;
+
+process.env.PICKING_WASM = join(ROOT, "build/wasm/picking.wasm");
 
 async function run(cwd, program, ...parameters) {
   const { stdout } = await promisify(execFile)(program, parameters, { cwd }).catch((error) =>
@@ -41,6 +60,21 @@ async function pack(folder) {
   fs.cpSync(CLIENT, folder, { recursive: true, filter });
   fs.symlinkSync(join(CLIENT, "node_modules"), join(folder, "node_modules"));
   return join(folder, await run(folder, "npm", "pack", "--silent", "--ignore-scripts=false"));
+}
+
+// Opens a page that has the daemon's Content-Security-Policy, and `script` at /bundle.js.
+async function openStrictPage(t, daemonUrl, script) {
+  const policy = (await fetch(`${daemonUrl}/docs`)).headers.get("Content-Security-Policy");
+  const headers = {
+    "Content-Type": "text/html",
+    "Content-Security-Policy": policy.replace("connect-src", `connect-src ${daemonUrl}`),
+  };
+  const origin = await startServer(t, (request, response) =>
+    request.url === "/bundle.js"
+      ? response.writeHead(200, { "Content-Type": "text/javascript" }).end(script)
+      : response.writeHead(200, headers).end('<link rel="icon" href="data:,">'),
+  );
+  return openPage(t, origin, { otherOrigins: [daemonUrl] });
 }
 
 test("the packed client", async (t) => {
@@ -64,6 +98,26 @@ test("the packed client", async (t) => {
     write("readme.js", program.replace("http://127.0.0.1:8080", url));
     const wanted = [...program.matchAll(/\/\/=> (.*)/g)].map((match) => match[1]);
     assert.equal(await run(ROOT, process.execPath, join(app, "readme.js")), wanted.join("\n"));
+  });
+
+  await t.test("picks locally in Node, and bundled by esbuild in a strict page", async (t) => {
+    const { url } = await startDaemon(t);
+    const { file } = new Grid(8, 4, 0);
+    write("picking.js", PICKING_PROGRAM);
+    const { pickLocally } = await import(join(app, "picking.js"));
+    assert.equal(await pickLocally(url, file), 2);
+
+    const esbuild = join(ROOT, "server/web/node_modules/.bin/esbuild");
+    const script = await run(app, esbuild, "picking.js", "--bundle", "--format=esm");
+    const { page, problems } = await openStrictPage(t, url, script);
+    const inPage = async (given) => (await import("/bundle.js")).pickLocally(...given);
+    assert.equal(await page.evaluate(inPage, [url, file]), 2);
+    assert.deepEqual(problems, []);
+  });
+
+  await t.test("has the module as a file too", () => {
+    const file = createRequire(join(app, "app.js")).resolve("selvage-client/picking.wasm");
+    assert.ok(fs.readFileSync(file).equals(fs.readFileSync(process.env.PICKING_WASM)));
   });
 
   await t.test("type-checks with the docs' programs and with three.js's values", async () => {

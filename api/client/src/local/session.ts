@@ -6,13 +6,13 @@ import type {
   Cursor,
   EdgeList,
   GatherPicks,
-  GatherResult,
   ListInput,
   PickRequest,
   SessionList,
 } from "../schema.js";
 import type { SessionHandle } from "../session.js";
 import { listRequest, type SessionCopy } from "./copy.js";
+import type { LocalRequest } from "./module.js";
 import { LIST, SESSION } from "./watch.js";
 
 /**
@@ -29,19 +29,24 @@ export class LocalSession {
     this.#copy = copy;
   }
 
+  /** The same copy, as `SessionHandle.onTable` sees it. */
+  onTable(): LocalSession {
+    return new LocalSession(this.#session.onTable(), this.#copy);
+  }
+
   /** Waits for the module and the meshes. True if answers are now local. */
   ready(): Promise<boolean> {
     return this.#copy.ready();
   }
 
-  /** Frees the module. From here on the daemon answers. */
+  /** Frees the module, for both views. From here on the daemon answers. */
   close(): void {
     this.#copy.close();
   }
 
   /** What `SessionHandle.pick` would give or throw, or undefined if only the daemon can say. */
   pick(body: PickRequest): Cursor | undefined {
-    return this.#copy.tryOut({ route: `${SESSION}/pick`, json: JSON.stringify(body) });
+    return this.#copy.tryOut(this.#request(`${SESSION}/pick`, body));
   }
 
   /**
@@ -49,7 +54,7 @@ export class LocalSession {
    * Changes nothing. Give a `name` if the list is to replace another.
    */
   previewList(body: ListInput, name = NEW_LIST): EdgeList | undefined {
-    return this.#copy.tryOut({ route: LIST, name, json: JSON.stringify(body) });
+    return this.#copy.tryOut(this.#request(LIST, body, name));
   }
 
   /** As `SessionHandle.hover`, but a local cursor reaches `onCursor` before `move` returns. */
@@ -68,16 +73,16 @@ export class LocalSession {
     list: string,
     options: DragOptions & { expand?: "none" } = {},
   ): Drag<CompactGatherResult> | Drag {
-    const gatherNow = (body: GatherPicks, from: SessionList | null | undefined) =>
-      unlessRefused(() =>
-        this.#copy.tryOut<GatherResult>(...(from ? [listRequest(list, from)] : []), {
-          route: `${LIST}/gather`,
-          name: list,
-          query: { expand: options.expand },
-          json: JSON.stringify(body),
-        }),
-      );
+    const gatherNow = (body: GatherPicks, from: SessionList | null | undefined) => {
+      const start = from ? [listRequest(list, from)] : [];
+      const gather = this.#request(`${LIST}/gather`, body, list, options.expand);
+      return unlessRefused(() => this.#copy.tryOut(...start, gather));
+    };
     return this.#session.drag(list, { ...options, gatherNow });
+  }
+
+  #request(route: string, body: unknown, name?: string, expand?: string): LocalRequest {
+    return { route, name, query: { view: this.#session.view, expand }, json: JSON.stringify(body) };
   }
 }
 
