@@ -95,6 +95,18 @@ the_same_bundle_is_not_linked_again() {
     same "$(make)" ''
 }
 
+make_run_needs_no_tools_for_webassembly() {
+    [[ -f build/wasm/picking.wasm ]] || fail 'there is no module to leave out'
+    lend_packages
+    stand_in clang 'exit 127'
+    stand_in apt-get "touch '$SCRATCH/apt-was-called'; exit 1"
+    make_says --listen run ARGS=--help
+    serves assets/workbench.js /
+    [[ ! -e $SCRATCH/apt-was-called ]] || fail 'make run called apt-get'
+    [[ ! -e build/wasm/picking.wasm ]] || fail 'a module that cannot be rebuilt was kept'
+    rm server/web/node_modules
+}
+
 a_stale_bundle_is_left_out() {
     sed -i 's/a second edit/a third edit/' server/web/docs/main.ts
     make_says "'make web' adds them"
@@ -115,5 +127,6 @@ check make_run_goes_on_without_the_registry
 check plain_make_bundles_with_what_is_installed
 check an_edit_is_bundled_whatever_its_date
 check the_same_bundle_is_not_linked_again
+check make_run_needs_no_tools_for_webassembly
 check a_stale_bundle_is_left_out
 check a_broken_source_stops_make
