@@ -111,8 +111,9 @@ export class Drag<Result = GatherResult> {
   }
 
   #bodyOf(picks: GatherPick[]): GatherPicks {
-    const { panel, max_distance, max_pixels, reverse, fill = true } = this.#options;
-    return { picks, panel, max_distance, max_pixels, reverse, fill };
+    const { panel, max_distance, max_pixels, pull_pixels } = this.#options;
+    const { reverse, fill = true, move, free } = this.#options;
+    return { picks, panel, max_distance, max_pixels, pull_pixels, reverse, fill, move, free };
   }
 
   #predict(picks: GatherPick[], from: Result | undefined): Result | undefined {
