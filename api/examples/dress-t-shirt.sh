@@ -13,15 +13,8 @@ file=${2:-t-shirt.glb}
 spacing=${3:-2}
 examples=$(dirname "$0")
 
-# api METHOD PATH [CURL_OPTION...]: prints the answer, or shows the daemon's refusal and fails.
-api() {
-    local answer
-    if ! answer=$(curl -sS --fail-with-body -X "$1" "$url/v1/$2" "${@:3}"); then
-        echo "$1 $2: $answer" >&2
-        return 1
-    fi
-    echo "$answer"
-}
+# shellcheck source=api/examples/api.sh
+source "$(dirname "$0")/api.sh"
 
 # list NAME PANEL FROM TO: the panel's border between two of its marks, such as 'corners[0]'.
 list() {

@@ -10,15 +10,8 @@ url=${1:-http://127.0.0.1:8080}
 file=${2:-top.obj}
 pieces=$(dirname "$0")/top
 
-# api METHOD PATH [CURL_OPTION...]: prints the answer, or shows the daemon's refusal and fails.
-api() {
-    local answer
-    if ! answer=$(curl -sS --fail-with-body -X "$1" "$url/v1/$2" "${@:3}"); then
-        echo "$1 $2: $answer" >&2
-        return 1
-    fi
-    echo "$answer"
-}
+# shellcheck source=api/examples/api.sh
+source "$(dirname "$0")/api.sh"
 
 # list NAME PANEL FROM TO: the panel's border between the places nearest to two "x,y" points.
 list() {

@@ -38,7 +38,7 @@ static const char *panel_held_mesh(const item *item) {
     return item->panel.mesh;
 }
 
-static bool runs_equal(const sv_edge_list *a, const sv_edge_list *b) {
+bool runs_equal(const sv_edge_list *a, const sv_edge_list *b) {
     return a->loop == b->loop && a->first_edge == b->first_edge && a->count == b->count &&
            a->reversed == b->reversed && a->start_t == b->start_t && a->end_t == b->end_t;
 }

@@ -40,4 +40,6 @@ item item_named(item_kind kind, const char *name);
 
 bool matrices_equal(const double a[16], const double b[16]);
 
+bool runs_equal(const sv_edge_list *a, const sv_edge_list *b);
+
 #endif

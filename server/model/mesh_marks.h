@@ -2,6 +2,7 @@
 #ifndef SERVER_MESH_MARKS_H
 #define SERVER_MESH_MARKS_H
 
+#include <selvage/carry.h>
 #include <selvage/transform.h>
 
 typedef struct mesh_marks {
@@ -24,5 +25,14 @@ void mesh_marks_destroy(mesh_marks *marks);
 
 /* The memory that the marks take; 0 for NULL. */
 size_t mesh_marks_bytes(const mesh_marks *marks);
+
+/* As the library takes them. `marks` may be NULL. */
+static inline sv_marked_mesh marked_mesh(const sv_mesh *mesh, const mesh_marks *marks) {
+    if (marks == NULL) {
+        return (sv_marked_mesh){.mesh = mesh};
+    }
+    return (sv_marked_mesh){mesh, marks->corners, marks->notches, marks->corner_count,
+                            marks->notch_count};
+}
 
 #endif

@@ -37,3 +37,20 @@ test_another_outline_is_refused_and_nothing_changes() {
     get "$SESSION/lists/top"
     edges_are '[7,8]'
 }
+
+test_lists_are_carried_when_cracks_are_closed() {
+    local halves='{"vertices":[0,0,0, 2,0,0, 2,2,0, 0,2,0, 2.0001,0,0, 4,0,0, 4,2,0, 2.0001,2,0],
+        "triangles":[0,1,2, 0,2,3, 4,5,6, 4,6,7]}'
+    upload "$halves"
+    new_session
+    put_list corner '{"from":{"point":[3,2,0]},"to":{"point":[4,0,0]}}'
+    put_list into_crack '{"from":{"point":[1,0,0]},"to":{"vertex":2}}'
+    put_list crack '{"from":{"vertex":4},"to":{"vertex":7}}'
+    upload "$halves" '?weld=0.001'
+    put "$SESSION/panels/main" "{\"mesh\":\"$MESH_ID\",\"lists\":\"carry\"}"
+    expect 422 '.detail | test("\"crack\".*along a crack")' true
+    delete "$SESSION/lists/crack"
+    put "$SESSION/panels/main" "{\"mesh\":\"$MESH_ID\",\"lists\":\"carry\"}"
+    get "$SESSION?expand=lists"
+    expect 200 '[.lists[].points | map(map(round))]' '[[[3,2,0],[4,2,0],[4,0,0]], [[1,0,0],[2,0,0]]]'
+}

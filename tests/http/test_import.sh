@@ -152,7 +152,7 @@ test_a_refused_import_stores_nothing() {
     file=$(svg "$(rectangle yoke 20)")
     get '/v1/meshes?limit=1000'
     before=$(field '.meshes | length')
-    for query in format=pdf unit=yard spacing=0 spacing=x outline=fold replace=1 keep=no expand=all; do
+    for query in format=pdf unit=yard spacing=0 spacing=x outline=fold replace=1 keep=no expand=more; do
         import "$file" "$query"
         invalid
         contains "$(field .detail)" "${query%=*}"

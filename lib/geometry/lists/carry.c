@@ -34,7 +34,9 @@ typedef struct carrying {
     uint32_t current; /* the list that a failure is blamed on */
     double *ends;     /* room for two positions for each list */
     bool has_same_triangles;
-    uint32_t outer_loop; /* SV_NONE once it is known to lie the same way in both meshes */
+    bool has_same_vertices;
+    uint32_t *edges_by_triangle; /* made when it is first needed */
+    uint32_t outer_loop;         /* SV_NONE once it is known to lie the same way in both meshes */
     sv_job *job;
     sv_error *error;
 } carrying;
@@ -91,6 +93,70 @@ static bool keep_edges(carrying *c, uint32_t loop) {
         }
     }
     return is_same;
+}
+
+/* For the same mesh, welded further. Loops may have merged, and the edges of cracks have gone. */
+
+/* The ids of the new mesh's boundary edges, with three places for each triangle. */
+static uint32_t *list_edges_by_triangle(const sv_mesh *mesh) {
+    uint32_t *ids = array_of_none(3 * (size_t)mesh->data.triangle_count);
+    for (uint32_t id = 0; ids != NULL && id < mesh->analysis.topology.boundary_edges; id++) {
+        uint32_t *own = &ids[3 * (size_t)mesh->analysis.edges[id].triangle];
+        own[(own[0] != SV_NONE) + (own[1] != SV_NONE)] = id;
+    }
+    return ids;
+}
+
+static uint32_t find_same_edge(const carrying *c, sv_listed_edge edge) {
+    const uint32_t *ids = &c->edges_by_triangle[3 * (size_t)edge.triangle];
+    for (size_t i = 0; i < 3 && ids[i] != SV_NONE; i++) {
+        if (is_same_edge(c->from.marked->mesh, edge.id, c->to.marked->mesh, ids[i])) {
+            return ids[i];
+        }
+    }
+    return SV_NONE;
+}
+
+/* False unless the list's edges that are still on the boundary make one run. */
+static bool keep_remaining_edges(const carrying *c, const sv_edge_list *list, sv_edge_list *kept) {
+    const sv_mesh *to = c->to.marked->mesh;
+    *kept = (sv_edge_list){.reversed = list->reversed};
+    for (uint32_t i = 0; i < list->count; i++) {
+        uint32_t id = find_same_edge(c, sv_edge_list_edge(c->from.marked->mesh, list, i));
+        if (id == SV_NONE) {
+            continue;
+        }
+        if (kept->count == 0) {
+            kept->loop = sv_boundary_loop_of(to, id);
+            kept->first_edge = id;
+            kept->start_t = i == 0 ? list->start_t : 0;
+        } else if (kept->count > to->analysis.loops[kept->loop].edge_count ||
+                   sv_edge_list_edge(to, kept, kept->count).id != id) {
+            return false;
+        }
+        kept->count++;
+        kept->end_t = i + 1 == list->count ? list->end_t : 1;
+    }
+    return sv_edge_list_check(to, kept, NULL) == SV_OK;
+}
+
+static bool is_welded_further(const carrying *c) {
+    return c->to.marked->mesh->analysis.topology.vertices <
+           c->from.marked->mesh->analysis.topology.vertices;
+}
+
+static sv_status carry_to_other_weld(carrying *c) {
+    if (c->edges_by_triangle == NULL) {
+        c->edges_by_triangle = list_edges_by_triangle(c->to.marked->mesh);
+    }
+    if (c->edges_by_triangle == NULL || !job_advance(c->job, c->lists[c->current].count)) {
+        return job_fail(c->job, c->error);
+    }
+    if (!keep_remaining_edges(c, &c->lists[c->current], &c->carried[c->current])) {
+        return SV_FAIL(c->error, SV_NO_CORRESPONDENCE,
+                       "it lies along a crack, which is no border in the new mesh");
+    }
+    return SV_OK;
 }
 
 /* The loop whose box is nearest to `box`. SV_NONE if it is beyond `limit`, or has a close rival. */
@@ -241,6 +307,9 @@ static sv_status carry_loop(carrying *c, uint32_t loop) {
     if (c->has_same_triangles && keep_edges(c, loop)) {
         return SV_OK;
     }
+    if (c->has_same_triangles && c->has_same_vertices && is_welded_further(c)) {
+        return carry_to_other_weld(c);
+    }
     bool is_inner = c->outer_loop != SV_NONE && loop != c->outer_loop;
     sv_status status = is_inner ? require_unturned(c) : SV_OK;
     if (status != SV_OK) {
@@ -279,12 +348,23 @@ static uint32_t widest_loop(const piece *p) {
     return widest;
 }
 
+static bool are_same_points(const sv_vec3 *a, const sv_vec3 *b, uint32_t count) {
+    for (uint32_t i = 0; i < count; i++) {
+        if (a[i].x != b[i].x || a[i].y != b[i].y || a[i].z != b[i].z) {
+            return false;
+        }
+    }
+    return true;
+}
+
 static sv_status carry_all(carrying *c) {
     const sv_mesh_data *from = &c->from.marked->mesh->data;
     const sv_mesh_data *to = &c->to.marked->mesh->data;
     c->has_same_triangles =
         from->triangle_count == to->triangle_count &&
         memcmp(from->triangles, to->triangles, to->triangle_count * sizeof *to->triangles) == 0;
+    c->has_same_vertices = from->vertex_count == to->vertex_count &&
+                           are_same_points(from->vertices, to->vertices, to->vertex_count);
     c->outer_loop = widest_loop(&c->from);
     sv_status status = SV_OK;
     for (uint32_t i = 0; i < c->count && status == SV_OK; i++) {
@@ -332,6 +412,7 @@ sv_status sv_edge_lists_carry(const sv_marked_mesh *from, const sv_marked_mesh *
         *failed = blames_list ? c.current : SV_NONE;
     }
     free(c.ends);
+    free(c.edges_by_triangle);
     free(c.from.marks);
     free(c.from.loop_boxes);
     free(c.to.marks);

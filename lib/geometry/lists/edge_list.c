@@ -130,6 +130,19 @@ double sv_edge_list_length(const sv_panel *panel, const sv_edge_list *list) {
     return list->count > 1 ? length + covered_length(panel, list, list->count - 1) : length;
 }
 
+sv_vec3 sv_edge_list_point_at(const sv_panel *panel, const sv_edge_list *list, double share) {
+    double left = share * sv_edge_list_length(panel, list);
+    for (uint32_t index = 0; index < list->count; index++) {
+        double length = covered_length(panel, list, index);
+        if (left < length) {
+            return vec3_lerp(sv_edge_list_point(panel, list, index),
+                             sv_edge_list_point(panel, list, index + 1), left / length);
+        }
+        left -= length;
+    }
+    return sv_edge_list_point(panel, list, list->count);
+}
+
 bool sv_edge_list_is_shorter(const sv_panel *panel, const sv_edge_list *a, const sv_edge_list *b) {
     sv_vec3 axis_lengths = matrix_axis_lengths(panel->transform.matrix);
     /* Each of the four trims may come from a world point. */

@@ -14,6 +14,9 @@ sv_status sv_corner_rule_check(sv_corner_rule rule, sv_error *error);
 sv_edge_list sv_edge_list_of_run(const sv_mesh *mesh, uint32_t loop, uint32_t offset,
                                  uint32_t count, bool reverse);
 
+/* The world point at a share of the list's length. */
+sv_vec3 sv_edge_list_point_at(const sv_panel *panel, const sv_edge_list *list, double share);
+
 /* Whether `a` is shorter than `b` in the world, by more than rounding. Takes time for the shorter
  * one only. Either may have no length. */
 bool sv_edge_list_is_shorter(const sv_panel *panel, const sv_edge_list *a, const sv_edge_list *b);

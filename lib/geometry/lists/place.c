@@ -2,20 +2,13 @@
 #include "geometry/base/arrays.h"
 #include "geometry/base/fail.h"
 #include "geometry/lists/edge_list_internal.h"
+#include "geometry/lists/spot.h"
 #include "geometry/mesh_internal.h"
 #include "geometry/space/transform_internal.h"
 
 #include <selvage/boundary.h>
 
 #include <math.h>
-
-/* A place on one loop. A vertex has t = 0 on the edge that starts there, and the end of an open
- * run has the run's edge count for its offset. */
-typedef struct sv_spot {
-    uint32_t loop;
-    uint32_t offset; /* of the edge, from the loop's first */
-    double t;        /* below 1 */
-} sv_spot;
 
 /* An edge that is itself as short as rounding keeps its two ends apart. */
 static const double WIDEST_TOLERANCE = 1e-3;
@@ -99,8 +92,7 @@ static sv_status locate_on_edge(const sv_mesh *mesh, uint32_t edge, double t, sv
     return SV_OK;
 }
 
-/* Checks a place, and finds it on its edge's loop, or on the first loop through its vertex. */
-static sv_status place_locate(const sv_mesh *mesh, sv_place place, sv_spot *spot, sv_error *error) {
+sv_status sv_place_locate(const sv_mesh *mesh, sv_place place, sv_spot *spot, sv_error *error) {
     if (place.vertex != SV_NONE) {
         return locate_vertex(mesh, place.vertex, spot, error);
     }
@@ -109,17 +101,41 @@ static sv_status place_locate(const sv_mesh *mesh, sv_place place, sv_spot *spot
 
 sv_status sv_place_check(const sv_mesh *mesh, sv_place place, sv_error *error) {
     sv_spot spot;
-    return place_locate(mesh, place, &spot, error);
+    return sv_place_locate(mesh, place, &spot, error);
 }
 
-/* Finds a located place on any loop; false when that loop does not pass through it. */
-static bool spot_on_loop(const sv_mesh *mesh, sv_spot known, uint32_t loop, sv_spot *spot) {
+bool sv_spot_on_loop(const sv_mesh *mesh, sv_spot known, uint32_t loop, sv_spot *spot) {
     if (known.loop == loop) {
         *spot = known;
         return true;
     }
     uint32_t vertex = vertex_at(mesh, &mesh->analysis.loops[known.loop], known.offset);
     return known.t == 0 && find_vertex(mesh, loop, vertex, spot);
+}
+
+sv_spot sv_start_spot(const sv_mesh *mesh, const sv_edge_list *list) {
+    sv_edge_list turned = sv_edge_list_reverse(mesh, list);
+    sv_spot spot = {list->loop, 0, 0};
+    locate_on_edge(mesh, list->first_edge, list->reversed ? turned.end_t : list->start_t, &spot,
+                   NULL);
+    return spot;
+}
+
+sv_spot sv_end_spot(const sv_mesh *mesh, const sv_edge_list *list) {
+    sv_edge_list turned = sv_edge_list_reverse(mesh, list);
+    sv_spot spot = {list->loop, 0, 0};
+    locate_on_edge(mesh, turned.first_edge, list->reversed ? turned.start_t : list->end_t, &spot,
+                   NULL);
+    return spot;
+}
+
+double sv_edges_between(const sv_mesh *mesh, sv_spot from, sv_spot to, bool backwards) {
+    const sv_loop *loop = &mesh->analysis.loops[from.loop];
+    double edges = ((double)to.offset - from.offset + (to.t - from.t)) * (backwards ? -1 : 1);
+    if (fabs(edges) <= SV_SAME_PLACE) {
+        return 0;
+    }
+    return edges > 0 ? edges : edges + loop->edge_count + !loop->closed;
 }
 
 /* Lists from places: place to place, corner to corner, and right round. */
@@ -157,6 +173,10 @@ static sv_edge_list run_backwards(const sv_mesh *mesh, sv_spot from, sv_spot to)
     return sv_edge_list_reverse(mesh, &back);
 }
 
+sv_edge_list sv_run_between(const sv_mesh *mesh, sv_spot from, sv_spot to, bool backwards) {
+    return backwards ? run_backwards(mesh, from, to) : run_forwards(mesh, from, to);
+}
+
 static bool passes_via_forwards(route way) {
     bool after_start = comes_before(way.from, way.via);
     bool before_end = comes_before(way.via, way.to);
@@ -190,7 +210,7 @@ static sv_status follow_route(const sv_panel *panel, route way, sv_edge_list *li
         sv_edge_list against_loop = run_backwards(mesh, way.from, way.to);
         forwards = !sv_edge_list_is_shorter(panel, &against_loop, &with_loop);
     }
-    *list = forwards ? run_forwards(mesh, way.from, way.to) : run_backwards(mesh, way.from, way.to);
+    *list = sv_run_between(mesh, way.from, way.to, !forwards);
     return SV_OK;
 }
 
@@ -206,9 +226,9 @@ static sv_status follow_on_best_loop(const sv_panel *panel, route known, sv_edge
     for (uint32_t loop = 0; loop < mesh->analysis.topology.boundary_loops; loop++) {
         route way;
         sv_edge_list found;
-        if (spot_on_loop(mesh, known.from, loop, &way.from) &&
-            spot_on_loop(mesh, known.to, loop, &way.to) &&
-            spot_on_loop(mesh, known.via, loop, &way.via) &&
+        if (sv_spot_on_loop(mesh, known.from, loop, &way.from) &&
+            sv_spot_on_loop(mesh, known.to, loop, &way.to) &&
+            sv_spot_on_loop(mesh, known.via, loop, &way.via) &&
             follow_route(panel, way, &found, &failure) == SV_OK &&
             (best.count == 0 || sv_edge_list_is_shorter(panel, &found, &best))) {
             best = found;
@@ -224,12 +244,12 @@ static sv_status follow_on_best_loop(const sv_panel *panel, route known, sv_edge
 sv_status sv_edge_list_between(const sv_panel *panel, sv_place from, sv_place to,
                                const sv_place *via, sv_edge_list *list, sv_error *error) {
     route known;
-    sv_status status = place_locate(panel->mesh, from, &known.from, error);
+    sv_status status = sv_place_locate(panel->mesh, from, &known.from, error);
     if (status == SV_OK) {
-        status = place_locate(panel->mesh, to, &known.to, error);
+        status = sv_place_locate(panel->mesh, to, &known.to, error);
     }
     if (status == SV_OK) {
-        status = place_locate(panel->mesh, via != NULL ? *via : from, &known.via, error);
+        status = sv_place_locate(panel->mesh, via != NULL ? *via : from, &known.via, error);
     }
     return status == SV_OK ? follow_on_best_loop(panel, known, list, error) : status;
 }
@@ -290,7 +310,7 @@ sv_status sv_edge_list_side(const sv_panel *panel, sv_place place, double corner
     sv_spot spot;
     sv_status status = sv_corner_rule_check((sv_corner_rule){.angle = corner_angle}, error);
     if (status == SV_OK) {
-        status = place_locate(panel->mesh, place, &spot, error);
+        status = sv_place_locate(panel->mesh, place, &spot, error);
     }
     if (status == SV_OK) {
         *list = side_around(panel, spot, (corner_set){.angle = corner_angle}, reverse);
@@ -304,7 +324,7 @@ sv_status sv_edge_list_side_by_rule(const sv_panel *panel, sv_place place, sv_co
         return sv_edge_list_side(panel, place, rule.angle, reverse, list, error);
     }
     sv_spot spot;
-    sv_status status = place_locate(panel->mesh, place, &spot, error);
+    sv_status status = sv_place_locate(panel->mesh, place, &spot, error);
     if (status != SV_OK) {
         return status;
     }
@@ -333,7 +353,7 @@ sv_status sv_edge_list_side_by_corners(const sv_mesh *mesh, sv_place place, cons
         }
     }
     sv_spot spot;
-    sv_status status = place_locate(mesh, place, &spot, error);
+    sv_status status = sv_place_locate(mesh, place, &spot, error);
     if (status != SV_OK) {
         return status;
     }
@@ -355,13 +375,13 @@ sv_status sv_edge_list_side_by_corners(const sv_mesh *mesh, sv_place place, cons
 sv_status sv_edge_list_whole_loop(const sv_mesh *mesh, sv_place start, bool reverse,
                                   sv_edge_list *list, sv_error *error) {
     sv_spot spot;
-    sv_status status = place_locate(mesh, start, &spot, error);
+    sv_status status = sv_place_locate(mesh, start, &spot, error);
     if (status != SV_OK) {
         return status;
     }
     const sv_loop *loop = &mesh->analysis.loops[spot.loop];
     if (loop->closed) {
-        *list = reverse ? run_backwards(mesh, spot, spot) : run_forwards(mesh, spot, spot);
+        *list = sv_run_between(mesh, spot, spot, reverse);
     } else {
         *list = sv_edge_list_of_run(mesh, spot.loop, 0, loop->edge_count, reverse);
     }

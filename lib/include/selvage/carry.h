@@ -19,7 +19,8 @@ typedef struct sv_marked_mesh {
 /* Writes to `carried` the list on `to` that corresponds to each of the `count` lists on `from`. The
  * two arrays must not overlap.
  *
- * Where both meshes have the same triangles, lists keep their edges. Otherwise loops are paired by
+ * Where both meshes have the same triangles, lists keep their edges, less any that a wider weld
+ * has closed. Otherwise loops are paired by
  * their places in the meshes' bounds, and their corners in order. Each end of a list keeps its
  * share of its side. An end on a corner, or on a notch that both meshes have, lands on it, and ends
  * close to that notch move with it so that they keep their order. Lists that touched still touch.

@@ -53,6 +53,26 @@ SV_API sv_status sv_sew_with_seam_options(const sv_garment *garment, const sv_se
 SV_API sv_status sv_seam_choose_flip(const sv_garment *garment, uint32_t seam,
                                      const sv_seam_options *options, bool *flip, sv_error *error);
 
+/* Whether the lists of each side all run one way round their panels, so that a flip can untwist the
+ * seam. The lists' panels must be in range. */
+SV_API bool sv_seam_sides_are_directed(const sv_panel *panels, const sv_seam *seam);
+
+typedef struct sv_ordered_list {
+    uint32_t index; /* in its side, as given */
+    bool reverse;
+} sv_ordered_list;
+
+/* Orders and directs the lists of each side by how they connect, along their loops and through the
+ * garment's other seams, and finds the `flip` with which they are not twisted. `lists` gets side a
+ * and then side b. Lists that nothing connects keep their order, and so does a second call.
+ *
+ * A side that forms a ring is opened where the other side is. Against one list, that is at the
+ * longest seam that runs into the ring, and a sleeve's cap gets the underarm even before the
+ * armhole is closed. Against several, the first list of a meets the first of b, or its last if the
+ * seam is given flipped. `job` may be NULL, and counts the work as it does a pick's. */
+SV_API sv_status sv_seam_order(const sv_garment *garment, uint32_t seam, sv_job *job,
+                               sv_ordered_list *lists, bool *flip, sv_error *error);
+
 /* The vertices of one panel that are marked as notches, in any order. */
 typedef struct sv_marked_vertices {
     const uint32_t *vertices;

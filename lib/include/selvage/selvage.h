@@ -8,6 +8,7 @@
 #include <selvage/edge_list.h>
 #include <selvage/find_seams.h>
 #include <selvage/job.h>
+#include <selvage/list_ends.h>
 #include <selvage/mannequin.h>
 #include <selvage/mesh.h>
 #include <selvage/outline.h>

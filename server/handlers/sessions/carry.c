@@ -37,19 +37,10 @@ static bool find_lists(call *call, const item *panel, panel_lists *lists) {
     return call_ok(call);
 }
 
-static sv_marked_mesh with_marks(const cached_mesh *mesh) {
-    const mesh_marks *marks = mesh->record.marks;
-    if (marks == NULL) {
-        return (sv_marked_mesh){.mesh = mesh->geometry};
-    }
-    return (sv_marked_mesh){mesh->geometry, marks->corners, marks->notches, marks->corner_count,
-                            marks->notch_count};
-}
-
 static bool carry_runs(call *call, const cached_mesh *old_mesh, const cached_mesh *new_mesh,
                        panel_lists *lists) {
-    sv_marked_mesh from = with_marks(old_mesh);
-    sv_marked_mesh to = with_marks(new_mesh);
+    sv_marked_mesh from = marked_mesh(old_mesh->geometry, old_mesh->record.marks);
+    sv_marked_mesh to = marked_mesh(new_mesh->geometry, new_mesh->record.marks);
     uint64_t edges = (uint64_t)old_mesh->record.topology.boundary_edges +
                      new_mesh->record.topology.boundary_edges;
     sv_job *job = call_expect_work(call, edges) ? call_job(call) : NULL;

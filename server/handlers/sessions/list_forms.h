@@ -4,8 +4,7 @@
 
 #include "handlers/call/call.h"
 
-typedef bool (*list_form)(call *call, const json_value *value, const sv_panel *panel,
-                          sv_edge_list *run);
+typedef bool (*list_form)(call *call, const json_value *value, const sv_panel *panel, item *list);
 
 /* The reader for the form that `value` has, once its members are checked. Never NULL, but not to
  * be called after a failure. */

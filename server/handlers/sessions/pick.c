@@ -3,10 +3,23 @@
 #include "handlers/call/call_session.h"
 #include "handlers/handlers.h"
 #include "handlers/meshes/mesh_json.h"
+#include "handlers/sessions/lists.h"
 #include "handlers/sessions/panels.h"
 #include "json/geometry.h"
 
 #include <math.h>
+
+enum {
+    /* A pull may visit each vertex of its loop, and compare it with each mark. */
+    STEPS_PER_VERTEX = 32,
+    STEPS_PER_WORK_ITEM = 512
+};
+
+static const char *const LANDMARK_NAMES[] = {
+    [SV_LANDMARK_CORNER] = "corner",
+    [SV_LANDMARK_NOTCH] = "notch",
+    [SV_LANDMARK_LIST_END] = "list_end",
+};
 
 json_value member_or_default(const json_value *object, const json_value *defaults,
                              const char *name) {
@@ -96,12 +109,40 @@ static bool pick_among_items(call *call, const sv_pick_query *query, const item 
     return true;
 }
 
+bool pull_cursor(call *call, const json_value *pixels, const sv_pick_query *query,
+                 const char *except, session_cursor *cursor) {
+    cursor->landmark = SV_LANDMARK_NONE;
+    if (!json_is_present(pixels)) {
+        return true;
+    }
+    double most = json_number_in(pixels, 0, INFINITY);
+    if (isinf(query->max_pixels)) {
+        json_refuse(pixels, "needs max_pixels");
+    }
+    if (!call_ok(call) || !cursor->found.has_snap) {
+        return call_ok(call);
+    }
+    const sv_mesh *mesh = cursor->placed.mesh;
+    sv_marked_mesh marks = marked_mesh(mesh, call_marks_of(call, mesh));
+    uint64_t edges = sv_mesh_get_analysis(mesh)->loops[cursor->found.snap.loop].edge_count;
+    uint64_t steps = edges * (STEPS_PER_VERTEX + marks.corner_count + marks.notch_count);
+    sv_edge_lists others = collect_other_lists(call, cursor->panel, except);
+    if (!call_expect_work(call, steps / STEPS_PER_WORK_ITEM)) {
+        return false;
+    }
+    cursor->landmark = sv_cursor_pull(&cursor->placed, &marks, others, query, most, &cursor->found);
+    return true;
+}
+
 bool pick_in_session(call *call, const json_value *object, const json_value *defaults,
-                     const list_item *own, session_cursor *cursor) {
+                     const item *own, session_cursor *cursor) {
     sv_pick_query query = read_pick_query(object, defaults);
     json_value name = member_or_default(object, defaults, "panel");
     const item *named = json_is_present(&name) ? find_named_item(call, ITEM_PANEL, &name) : NULL;
-    return call_ok(call) && pick_among_items(call, &query, named, own, cursor);
+    json_value pull = member_or_default(object, defaults, "pull_pixels");
+    const list_item *run = own != NULL && own->list.run.count > 0 ? &own->list : NULL;
+    return call_ok(call) && pick_among_items(call, &query, named, run, cursor) &&
+           pull_cursor(call, &pull, &query, own != NULL ? own->name : "", cursor);
 }
 
 bool pick_on_session_panel(call *call, const sv_panel *panel, const sv_pick_query *query,
@@ -131,6 +172,9 @@ void write_cursor(buffer *out, const char *name, const session_cursor *cursor) {
         json_write_null(out, "point");
     }
     json_write_bool(out, "on_boundary", found->has_snap);
+    if (cursor->landmark != SV_LANDMARK_NONE) {
+        json_write_string(out, "landmark", LANDMARK_NAMES[cursor->landmark]);
+    }
     json_end_object(out);
 }
 
@@ -138,7 +182,7 @@ bool handle_pick(call *call) {
     if (call_open_session(call, SESSION_GLANCE) == NULL) {
         return false;
     }
-    json_expect_object(&call->body, KEYWORDS(PICK_QUERY_MEMBERS, "panel"));
+    json_expect_object(&call->body, KEYWORDS(SESSION_PICK_MEMBERS, "panel"));
     session_cursor cursor;
     if (!pick_in_session(call, &call->body, &call->body, NULL, &cursor)) {
         return false;

@@ -41,21 +41,38 @@ static int list_warnings(const sv_stitching *stitching, const mark_match *marks,
     return count;
 }
 
-void write_seam_warnings(buffer *out, const sv_seam *seam, const sv_stitching *stitching,
-                         const mark_match *marks, const sv_seam *overlapped) {
+static void write_with_remedy(buffer *out, const char *code, const char *detail,
+                              const char *remedy) {
+    begin_warning(out, code, detail);
+    json_write_string(out, "remedy", remedy);
+    json_end_object(out);
+}
+
+void write_seam_warnings(buffer *out, const sv_garment *garment, uint32_t seam,
+                         const seam_findings *findings) {
     json_begin_array(out, "warnings");
     stitching_warning warnings[MOST_STITCHING_WARNINGS];
-    int count = list_warnings(stitching, marks, warnings);
+    int count = list_warnings(findings->stitching, findings->marks, warnings);
+    bool is_directed = sv_seam_sides_are_directed(garment->panels, &garment->seams[seam]);
     for (int i = 0; i < count; i++) {
-        write_warning(out, warnings[i].code, "%s", warnings[i].detail);
+        if (strcmp(warnings[i].code, "twisted") == 0) {
+            write_with_remedy(out, "twisted", warnings[i].detail, is_directed ? "flip" : "order");
+        } else {
+            write_warning(out, warnings[i].code, "%s", warnings[i].detail);
+        }
     }
-    if (overlapped == seam) {
+    if (findings->is_out_of_order && !findings->stitching->twisted) {
+        write_with_remedy(out, "out_of_order",
+                          "a side's lists are not in the order in which their borders connect",
+                          "order");
+    }
+    if (findings->overlapped == seam) {
         write_warning(out, "overlap",
                       "the seam uses a stretch of boundary twice; shorten one of its lists");
-    } else if (overlapped != NULL) {
+    } else if (findings->overlapped != SV_NONE) {
         write_warning(out, "overlap",
                       "the seam \"%s\" uses a stretch of the same boundary; shorten one of them",
-                      overlapped->name);
+                      garment->seams[findings->overlapped].name);
     }
     json_end_array(out);
 }

@@ -4,9 +4,16 @@
 
 #include "handlers/sessions/seam_notches.h"
 
-/* A seam's member "warnings". `overlapped` is a seam that shares boundary with it, or NULL. */
-void write_seam_warnings(buffer *out, const sv_seam *seam, const sv_stitching *stitching,
-                         const mark_match *marks, const sv_seam *overlapped);
+typedef struct seam_findings {
+    const sv_stitching *stitching;
+    const mark_match *marks;
+    uint32_t overlapped; /* a seam that shares boundary with it, or SV_NONE */
+    bool is_out_of_order;
+} seam_findings;
+
+/* A seam's member "warnings". */
+void write_seam_warnings(buffer *out, const sv_garment *garment, uint32_t seam,
+                         const seam_findings *findings);
 
 /* The rest write elements {"code", "detail", "seam"} of an open array. */
 

@@ -4,6 +4,7 @@
 #include "handlers/handlers.h"
 #include "handlers/sessions/garment.h"
 #include "handlers/sessions/seam_notches.h"
+#include "handlers/sessions/seam_order.h"
 #include "handlers/sessions/seam_warnings.h"
 
 #include <selvage/seam.h>
@@ -76,18 +77,23 @@ static void read_flip(call *call, const json_value *value, item *seam) {
 
 bool put_seam(call *call, const char *name, const json_value *value) {
     /* A seam as GET gave it also holds the last six, which are derived. */
-    json_expect_object(value,
-                       KEYWORDS("a", "b", "flip", "length_tolerance", "notches", "matched_notches",
-                                "length_a", "length_b", "stitches", "pairs", "warnings"));
+    json_expect_object(value, KEYWORDS("a", "b", "flip", "order", "length_tolerance", "notches",
+                                       "matched_notches", "length_a", "length_b", "stitches",
+                                       "pairs", "warnings"));
     item seam = item_named(ITEM_SEAM, name);
     for (int side = 0; side < 2; side++) {
         seam.seam.sides[side] = read_side(call, JSON_AT(value, SIDE_NAMES[side]));
     }
     read_seam_notches(call, JSON_AT(value, "notches"), &seam.seam);
-    read_flip(call, JSON_AT(value, "flip"), &seam);
+    bool is_ordered = json_has(value, "order");
+    json_keyword(JSON_AT(value, "order"), KEYWORDS("auto"));
+    if (!is_ordered || !json_is_text(JSON_AT(value, "flip"), "auto")) {
+        read_flip(call, JSON_AT(value, "flip"), &seam);
+    }
     seam.seam.length_tolerance = json_number_or(JSON_AT(value, "length_tolerance"), 0, INFINITY,
                                                 SV_DEFAULT_LENGTH_TOLERANCE);
-    return call_ok(call) && session_put(call->session, call->task, &seam);
+    return call_ok(call) && session_put(call->session, call->task, &seam) &&
+           (!is_ordered || order_seam(call, name));
 }
 
 static void write_seam_members(buffer *out, const seam_item *seam) {
@@ -157,7 +163,7 @@ static bool write_matched_notches(call *call, const mark_match *match, bool is_s
 }
 
 /* Writes what follows from a seam, as members: its lengths, stitches, pairs and warnings. */
-static bool write_stitching(call *call, const item *seam, bool is_set) {
+static bool write_stitching(call *call, const item *seam, bool is_set, bool is_out_of_order) {
     sv_garment garment;
     uint32_t index = 0;
     garment_notches notches;
@@ -186,29 +192,31 @@ static bool write_stitching(call *call, const item *seam, bool is_set) {
     json_write_number(call->out, "length_a", stitching.length_a);
     json_write_number(call->out, "length_b", stitching.length_b);
     write_stitches_and_pairs(call->out, &garment, &stitching);
-    write_seam_warnings(call->out, own, &stitching, &notches.matches[index],
-                        overlaps[index] != SV_NONE ? &garment.seams[overlaps[index]] : NULL);
+    seam_findings findings = {&stitching, &notches.matches[index], overlaps[index],
+                              is_out_of_order};
+    write_seam_warnings(call->out, &garment, index, &findings);
     sv_stitching_free(&stitching);
     return true;
 }
 
 bool write_seams(call *call, bool measured) {
     uint32_t count = session_count(call->session, ITEM_SEAM);
-    if (measured && !call_expect_work(call, (uint64_t)count * WORK_PER_SEAM)) {
-        return false;
+    const bool *is_out_of_order = NULL;
+    if (measured && call_expect_work(call, (uint64_t)count * WORK_PER_SEAM)) {
+        is_out_of_order = find_seams_out_of_order(call);
     }
     json_begin_object(call->out, "seams");
     for (uint32_t i = 0; i < count; i++) {
         const item *seam = session_item_at(call->session, ITEM_SEAM, i);
         json_begin_object(call->out, seam->name);
         write_seam_members(call->out, &seam->seam);
-        if (measured && !write_stitching(call, seam, false)) {
+        if (is_out_of_order != NULL && !write_stitching(call, seam, false, is_out_of_order[i])) {
             return false;
         }
         json_end_object(call->out);
     }
     json_end_object(call->out);
-    return true;
+    return call_ok(call);
 }
 
 static bool answer_with_seam(call *call) {
@@ -218,7 +226,7 @@ static bool answer_with_seam(call *call) {
     }
     json_begin_object(call->out, NULL);
     write_seam_members(call->out, &seam->seam);
-    if (!write_stitching(call, seam, call->session_access == SESSION_CHANGE)) {
+    if (!write_stitching(call, seam, call->session_access == SESSION_CHANGE, false)) {
         return false;
     }
     json_end_object(call->out);

@@ -21,7 +21,7 @@ static void write_summary_members(buffer *out, const session_summary *summary) {
     json_write_string(out, "expires_at", expires_at);
 }
 
-session_detail query_session_detail(call *call) {
+answer_detail query_session_detail(call *call) {
     char expand[NAME_SIZE];
     if (!query_text(call, "expand", expand, sizeof expand)) {
         return DETAIL_ITEMS;
@@ -29,7 +29,7 @@ session_detail query_session_detail(call *call) {
     return query_keyword(call, "expand", KEYWORDS("lists", "all")) == 0 ? DETAIL_LISTS : DETAIL_ALL;
 }
 
-static bool write_lists(call *call, session_detail detail) {
+static bool write_lists(call *call, answer_detail detail) {
     uint32_t count = session_count(call->session, ITEM_LIST);
     uint64_t edges = 0;
     for (uint32_t i = 0; i < count; i++) {
@@ -41,7 +41,7 @@ static bool write_lists(call *call, session_detail detail) {
     json_begin_object(call->out, "lists");
     for (uint32_t i = 0; i < count; i++) {
         const item *list = session_item_at(call->session, ITEM_LIST, i);
-        if (!write_list(call, list->name, &list->list, detail != DETAIL_ITEMS)) {
+        if (!write_list(call, list->name, &list->list, detail)) {
             return false;
         }
     }
@@ -57,7 +57,7 @@ bool write_session(call *call, const char *name, const char *token) {
     if (token != NULL) {
         json_write_string(out, "token", token);
     }
-    session_detail detail = query_session_detail(call);
+    answer_detail detail = query_session_detail(call);
     if (detail == DETAIL_ALL) {
         json_write_bool(out, "can_undo", session_can_undo(call->session));
         json_write_bool(out, "can_redo", session_can_redo(call->session));

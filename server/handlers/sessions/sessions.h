@@ -2,7 +2,7 @@
 #ifndef SERVER_HANDLERS_SESSIONS_H
 #define SERVER_HANDLERS_SESSIONS_H
 
-#include "handlers/call/call.h"
+#include "handlers/sessions/lists.h"
 
 /* The names of the units, in the order of sv_unit from SV_UNIT_METRE on. */
 #define UNIT_KEYWORDS KEYWORDS("m", "cm", "mm", "in")
@@ -10,14 +10,8 @@
 /* SV_UNIT_NONE when the value is absent. */
 sv_unit read_unit(const json_value *value);
 
-typedef enum session_detail {
-    DETAIL_ITEMS,
-    DETAIL_LISTS, /* their edges and points too */
-    DETAIL_ALL,   /* and the seams' stitches and warnings, and what can be undone */
-} session_detail;
-
 /* What the query's "expand" asks for. A bad value sets the call's fault. */
-session_detail query_session_detail(call *call);
+answer_detail query_session_detail(call *call);
 
 /* `token` is NULL except when the session is created. */
 bool write_session(call *call, const char *name, const char *token);

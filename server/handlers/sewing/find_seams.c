@@ -65,7 +65,7 @@ static bool write_seam(call *call, const sv_garment *garment, const sv_seam *sea
         list_item list = {.run = list_of(seam, side)->run};
         memcpy(list.panel, garment->panel_names[list_of(seam, side)->panel], NAME_SIZE);
         json_begin_array(call->out, SIDE_NAMES[side]);
-        if (!write_list(call, NULL, &list, false)) {
+        if (!write_list(call, NULL, &list, DETAIL_ITEMS)) {
             return false;
         }
         json_end_array(call->out);
