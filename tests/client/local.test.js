@@ -82,6 +82,17 @@ test("a drag is previewed while the proxy holds every answer, and then stored", 
   assert.equal((await session.undo()).lists.hem.count, 6);
 });
 
+test("dragging back shortens the preview, which stops at another list", async (t) => {
+  const { local, session, proxy } = await startLocal(t);
+  await session.putList("taken", { edges: [6, 7] });
+  proxy.hold();
+  const { drag, counts } = dragOf(local, { move: "end", free: true });
+  for (const edge of [0, 4, 2, 7]) drag.add(overEdge(edge));
+  assert.deepEqual(counts, [1, 5, 3, 6]);
+  proxy.release();
+  assert.equal((await drag.end()).list.count, 6);
+});
+
 test("previews change neither the session nor its copy", async (t) => {
   const { local, session, proxy } = await startLocal(t);
   assert.deepEqual(edgeIds(local.previewList({ side_at: overEdge(2) }, "hem")).length, 8);
@@ -93,6 +104,34 @@ test("previews change neither the session nor its copy", async (t) => {
   drag.add(overEdge(0));
   assert.deepEqual(counts, [1]);
   await drag.end();
+});
+
+test("a side is previewed at once, and without the module by a dry run", async (t) => {
+  const { local, session } = await startLocal(t);
+  const seen = [];
+  const side = local.hoverList({
+    onList: (list) => seen.push(list.count),
+    onError: (error) => seen.push(error.pointer),
+  });
+  const moveTwice = () => {
+    side.move({ side_at: overEdge(2) });
+    side.move({ side_at: { point: [4, 2, 0], max_distance: 1 } });
+  };
+  moveTwice();
+  assert.deepEqual(seen.splice(0), [8, "/side_at"]);
+  local.close();
+  moveTwice();
+  await side.settled();
+  assert.deepEqual(seen, [8, "/side_at"]);
+  assert.deepEqual((await session.get()).lists, {});
+});
+
+test("a dry run is not taken for another client's change", async (t) => {
+  const { local, session, other } = await startLocal(t);
+  await other.putPanel("main", moveBy(-2));
+  await session.putList("tried", { edges: [0] }, { dryRun: true });
+  await local.ready();
+  assert.equal(local.previewList({ side_at: overEdge(3), free: true }).count, 8);
 });
 
 test("after a change the daemon answers, and its late cursor never covers a local one", async (t) => {

@@ -16,6 +16,12 @@ const PICKS = 300;
 const LISTS = 40;
 const DRAGS = 8;
 const PICKS_PER_DRAG = 15;
+const DRAG_SETTINGS = [
+  { fill: true },
+  { fill: false, reverse: true },
+  { move: "end", free: true, pull_pixels: 9 },
+  { move: "start" },
+];
 
 const fileOf = (path) => readFileSync(new URL(`../../${path}`, import.meta.url));
 
@@ -34,7 +40,7 @@ function randomPlace(loop) {
   const origin = vector(loop.size).add(point);
   return oneOf([
     { ray, max_pixels: 12 },
-    { ray, max_pixels: 12 },
+    { ray, max_pixels: 12, pull_pixels: 9 },
     { ray },
     { ray: { origin, direction: point.clone().sub(origin) }, max_distance: loop.size / 10 },
     { point },
@@ -46,7 +52,8 @@ function randomList(loop) {
   return oneOf([
     { panel, side_at: randomPlace(loop) },
     { panel, side_at: randomPlace(loop), corner_angle: 20, corner_span: loop.size / 20 },
-    { panel, from: randomPlace(loop), to: randomPlace(loop) },
+    { panel, side_at: randomPlace(loop), free: true },
+    { panel, from: randomPlace(loop), to: randomPlace(loop), free: oneOf([true, false]) },
     { panel, loop_from: randomPlace(loop), reverse: true },
   ]);
 }
@@ -62,13 +69,16 @@ async function outcomeOf(call) {
 
 async function comparePicks({ session, local, loops }) {
   let snaps = 0;
+  let pulls = 0;
   for (let i = 0; i < PICKS; i++) {
     const loop = oneOf(loops);
     const pick = { ...randomPlace(loop), panel: oneOf([undefined, undefined, loop.panel]) };
     const cursor = await session.pick(pick);
     assert.deepEqual(local.pick(pick), cursor, JSON.stringify(pick));
     snaps += cursor.on_boundary;
+    pulls += "landmark" in cursor;
   }
+  assert.notEqual(pulls, 0);
   assert.ok(snaps > PICKS / 3 && snaps < PICKS, `${snaps} picks snapped`);
 }
 
@@ -95,7 +105,7 @@ async function compareDrags({ session, local, loops }) {
     const name = `drag/${i} é`;
     const drag = local.drag(name, {
       max_pixels: 12,
-      fill: oneOf([true, false]),
+      ...DRAG_SETTINGS[i % DRAG_SETTINGS.length],
       onPreview: (preview) => previews.push(preview),
     });
     let edges = between(0, loop.points.length);

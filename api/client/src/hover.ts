@@ -1,31 +1,29 @@
 import type { Cursor, PickRequest } from "./schema.js";
 import { snapshot } from "./snapshot.js";
 
-export interface HoverOptions {
-  onCursor: (cursor: Cursor) => void;
+export interface HoverOptions<Body = PickRequest, Answer = Cursor> {
+  onCursor: (cursor: Answer) => void;
   /** Hears of a failed pick. The next one is sent all the same. */
   onError: (error: unknown) => void;
   /** @internal Answers without the daemon, if it can. */
-  pickNow?: (body: PickRequest) => Cursor | undefined;
+  pickNow?: (body: Body) => Answer | undefined;
 }
 
 /** Picks with one request in flight. Of the picks that wait, only the latest is sent. */
-export class Hover {
-  readonly #pick: (body: PickRequest) => Promise<Cursor>;
-  readonly #options: HoverOptions;
-  #waiting: PickRequest | undefined;
+export class Hover<Body = PickRequest, Answer = Cursor> {
+  readonly #pick: (body: Body) => Promise<Answer>;
+  readonly #options: HoverOptions<Body, Answer>;
+  #waiting: Body | undefined;
   #sending: Promise<void> | undefined;
   #answerIsWanted = false;
 
-  constructor(pick: (body: PickRequest) => Promise<Cursor>, options: HoverOptions) {
+  constructor(pick: (body: Body) => Promise<Answer>, options: HoverOptions<Body, Answer>) {
     this.#pick = pick;
     this.#options = options;
   }
 
-  move(pick: PickRequest): void {
-    const cursor = this.#options.pickNow?.(pick);
-    if (cursor) {
-      this.#showNow(cursor);
+  move(pick: Body): void {
+    if (this.#answeredLocally(pick)) {
       return;
     }
     this.#waiting = snapshot(pick);
@@ -43,13 +41,19 @@ export class Hover {
     await this.#sending;
   }
 
-  #showNow(cursor: Cursor): void {
-    this.cancel();
+  #answeredLocally(pick: Body): boolean {
     try {
+      const cursor = this.#options.pickNow?.(pick);
+      if (cursor === undefined) {
+        return false;
+      }
+      this.cancel();
       this.#options.onCursor(cursor);
     } catch (error) {
+      this.cancel();
       this.#options.onError(error);
     }
+    return true;
   }
 
   async #sendAll(): Promise<void> {
@@ -64,7 +68,7 @@ export class Hover {
     }
   }
 
-  async #send(pick: PickRequest): Promise<void> {
+  async #send(pick: Body): Promise<void> {
     this.#answerIsWanted = true;
     try {
       const cursor = await this.#pick(pick);

@@ -6,7 +6,7 @@ export { type ErrorCode, SelvageError } from "./errors.js";
 export { Hover, type HoverOptions } from "./hover.js";
 export type { LocalOptions } from "./local/copy.js";
 export type { WasmSource } from "./local/module.js";
-export type { LocalSession } from "./local/session.js";
+export type { ListHoverOptions, LocalSession } from "./local/session.js";
 export type { ExportFormat, ExportOptions, Meshes } from "./meshes.js";
 export type * from "./schema.js";
 export {

@@ -1,6 +1,6 @@
 import type { Drag, DragOptions } from "../drag.js";
 import { SelvageError } from "../errors.js";
-import type { Hover, HoverOptions } from "../hover.js";
+import { Hover, type HoverOptions } from "../hover.js";
 import type {
   CompactGatherResult,
   Cursor,
@@ -14,6 +14,12 @@ import type { SessionHandle } from "../session.js";
 import { listRequest, type SessionCopy } from "./copy.js";
 import type { LocalRequest } from "./module.js";
 import { LIST, SESSION } from "./watch.js";
+
+export interface ListHoverOptions {
+  onList: (list: EdgeList) => void;
+  /** Hears of a body that makes no list, such as one that snaps to no border. */
+  onError: (error: unknown) => void;
+}
 
 /**
  * Picks in the client, with the daemon's own code and on a copy of the session. The copy follows
@@ -61,6 +67,13 @@ export class LocalSession {
   hover(options: HoverOptions): Hover {
     const pickNow = (body: PickRequest) => unlessRefused(() => this.pick(body));
     return this.#session.hover({ ...options, pickNow });
+  }
+
+  /** A hover that previews lists: with `previewList` if it can, and else by the daemon's dry run. */
+  hoverList({ onList, onError }: ListHoverOptions): Hover<ListInput, EdgeList> {
+    const dryRun = (body: ListInput) => this.#session.putList(NEW_LIST, body, { dryRun: true });
+    const pickNow = (body: ListInput) => this.previewList(body);
+    return new Hover(dryRun, { onCursor: onList, onError, pickNow });
   }
 
   /** As `SessionHandle.drag`, but a local list reaches `onPreview` before `add` returns. */

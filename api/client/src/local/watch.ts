@@ -39,7 +39,8 @@ export class SessionWatch {
 
   onRequest = ({ request, schemaPath, params }: Call): undefined => {
     const isOurs = schemaPath.startsWith(SESSION) && params.path?.id === this.#id;
-    if (isOurs && !CHANGE_NOTHING.includes(schemaPath)) {
+    const isDryRun = String(params.query?.dry_run) === "true";
+    if (isOurs && !isDryRun && !CHANGE_NOTHING.includes(schemaPath)) {
       this.#sentAt.set(request, ++this.#clock);
     }
   };
@@ -53,7 +54,8 @@ export class SessionWatch {
   };
 
   onError = ({ request, error }: Call & { error: unknown }): undefined => {
-    if (this.#sentAt.has(request) && !isPlainRefusal(error)) {
+    const isAbortedRead = request.method === "GET" && request.signal.aborted;
+    if (this.#sentAt.has(request) && !isAbortedRead && !isPlainRefusal(error)) {
       this.#doubt();
     }
   };
