@@ -59,7 +59,7 @@ typedef struct session_summary {
     char id[SESSION_ID_SIZE];
     uint64_t revision;
     int64_t expires_at_ms;
-    int64_t stamp; /* random for each stored change, because a restore makes revisions repeat */
+    int64_t stamp; /* unique to each stored change, because a restore makes revisions repeat */
 } session_summary;
 
 /* The numbers are stored, so a new kind goes last. It needs a row in model/item_kinds.c, and a

@@ -66,6 +66,36 @@ size_t url_find_query(const char *target, const char *name, sv_span *value) {
     return count;
 }
 
+static bool are_alike(sv_span a, size_t a_start, sv_span b, size_t b_start) {
+    return a_start <= a.size && b_start <= b.size && a.size - a_start == b.size - b_start &&
+           strncasecmp(a.start + a_start, b.start + b_start, a.size - a_start) == 0;
+}
+
+static bool is_within_one_slip(sv_span a, sv_span b) {
+    size_t i = 0;
+    while (i < a.size && i < b.size && strncasecmp(a.start + i, b.start + i, 1) == 0) {
+        i++;
+    }
+    bool is_swap = are_alike(a, i + 2, b, i + 2) && a.start[i] == b.start[i + 1] &&
+                   a.start[i + 1] == b.start[i];
+    return is_swap || are_alike(a, i, b, i) || are_alike(a, i + 1, b, i + 1) ||
+           are_alike(a, i + 1, b, i) || are_alike(a, i, b, i + 1);
+}
+
+const char *url_find_misspelt_query(const char *target, const char *const *names, sv_span *found) {
+    for (const char *at = strchr(target, '?'); at != NULL; at = strchr(at + 1, '&')) {
+        *found = (sv_span){at + 1, strcspn(at + 1, "=&")};
+        for (const char *const *name = names; *name != NULL; name++) {
+            sv_span known = {*name, strlen(*name)};
+            if (is_within_one_slip(*found, known) &&
+                (found->size != known.size || memcmp(found->start, *name, known.size) != 0)) {
+                return *name;
+            }
+        }
+    }
+    return NULL;
+}
+
 static int hex_digit_value(char digit) {
     if (digit >= '0' && digit <= '9') {
         return digit - '0';

@@ -18,6 +18,10 @@ bool url_match(const char *pattern, sv_span path, sv_span parameters[MAX_PATH_PA
 /* How many times the query names a parameter. `value` gets the last one, still encoded. */
 size_t url_find_query(const char *target, const char *name, sv_span *value);
 
+/* Finds a parameter that is none of `names`, but is one of them in another case, or with one slip:
+ * a letter more, less, changed or swapped with the next. Returns that name, or NULL. */
+const char *url_find_misspelt_query(const char *target, const char *const *names, sv_span *found);
+
 /* Undoes percent-encoding. False for a broken escape, a NUL, or more than `size` - 1 bytes. */
 bool url_decode(sv_span encoded, char *decoded, size_t size);
 

@@ -41,10 +41,20 @@ struct cache {
     uint64_t evictions;
 };
 
+/* Eight bytes at a time, because a pick looks up a 64-digit id for each of its panels. */
 static unsigned hash_of_text(const char *text) {
-    unsigned hash = 0;
-    HASH_VALUE(text, strlen(text), hash);
-    return hash;
+    const uint64_t multiplier = 0x9E3779B97F4A7C15U;
+    uint64_t hash = 0;
+    size_t left = strlen(text);
+    for (; left >= sizeof(uint64_t); left -= sizeof(uint64_t), text += sizeof(uint64_t)) {
+        uint64_t word;
+        memcpy(&word, text, sizeof word);
+        hash = (hash ^ hash >> 32 ^ word) * multiplier;
+    }
+    for (; left > 0; left--, text++) {
+        hash = (hash ^ hash >> 32 ^ (unsigned char)*text) * multiplier;
+    }
+    return (unsigned)((hash ^ hash >> 32) * multiplier >> 32);
 }
 
 /* Of both parts, since thousands of sessions may each have a permit for the same mesh. */

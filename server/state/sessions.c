@@ -283,6 +283,18 @@ bool session_redo(session *session, task *task) {
     return draft_travel(&session->cached->draft, DRAFT_REDO, &task->fault);
 }
 
+/* Counting on from a random start makes stamps as unlikely to repeat as random ones, at less cost.
+ */
+static bool make_stamp(int64_t *stamp, fault *fault) {
+    static _Thread_local int64_t last;
+    if ((last == 0 || last == INT64_MAX) && !random_integer(&last, fault)) {
+        return false;
+    }
+    *stamp = last;
+    last += last < INT64_MAX;
+    return true;
+}
+
 static bool store_edits(session *session, task *task, const char *gesture) {
     cached_session *cached = session->cached;
     session_change change;
@@ -291,7 +303,7 @@ static bool store_edits(session *session, task *task, const char *gesture) {
     pace needed = change.step.bytes > SHORT_STEP_BYTES ? PACE_LONG : PACE_SHORT;
     stored =
         stored && task_require_pace(task, needed) &&
-        random_integer(&change.head.summary.stamp, &task->fault) &&
+        make_stamp(&change.head.summary.stamp, &task->fault) &&
         stored_session_save(cached->state->store, task, &change, stored_summary(cached)->stamp);
     if (stored) {
         draft_accept(&cached->draft, &change);

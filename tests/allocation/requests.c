@@ -33,7 +33,12 @@ static const step SESSION_STEPS[] = {
     {"POST", "/find_seams", "{\"apply\":true}"},
     {"POST", "/fold", ""},
     {"POST", "/sew", "{\"maps\":true}"},
-    {"GET", "?expand=lists", ""},
+    {"POST", "/edit",
+     "{\"changes\":[{\"op\":\"put\",\"kind\":\"panel\",\"name\":\"main\",\"value\":{\"table\":"
+     "\"auto\"}},"
+     "{\"op\":\"rename\",\"kind\":\"list\",\"name\":\"b\",\"to\":\"c\"}]}"},
+    {"PUT", "/seams/side", "{\"a\":[\"a\",\"a\"],\"b\":\"c\",\"order\":\"auto\"}"},
+    {"GET", "?expand=all", ""},
     {"DELETE", "", ""},
 };
 

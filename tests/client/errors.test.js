@@ -62,3 +62,17 @@ test("an aborted call throws the signal's reason", async (t) => {
   const call = listFrom(t, () => controller.abort(reason), { signal: controller.signal });
   await assert.rejects(call, (error) => error === reason);
 });
+
+test("a daemon that stays silent ends calls and uploads with a timeout", async (t) => {
+  const selvage = new Selvage(await startServer(t, () => {}), { timeout: 20 });
+  await assertFails(selvage.session("s").undo(), { code: "timeout", status: 0 });
+  await assertFails(selvage.meshes.upload("v 0 0 0", { hashFirst: false }), { code: "timeout" });
+  assert.throws(() => new Selvage("http://127.0.0.1", { timeout: 0 }), RangeError);
+});
+
+test("a signal ends an upload with its own reason, also under a timeout", async (t) => {
+  const cancel = new AbortController();
+  const url = await startServer(t, () => cancel.abort(new Error("cancelled")));
+  const session = new Selvage(url, { timeout: 60_000 }).session("s");
+  await assert.rejects(session.import("v 0 0 0", { signal: cancel.signal }), /cancelled/);
+});

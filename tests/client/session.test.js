@@ -109,3 +109,19 @@ test("the URL may have a path prefix, with or without a last slash", async (t) =
   }
   assert.throws(() => new Selvage("localhost:8080"), /must start with http/);
 });
+
+test("an edit is one change, and a handle on the table sees the panels there", async (t) => {
+  const { session } = await startSession(t);
+  const places = { transform: { position: [0, 0, 9] }, table: { position: [0, 0, 0] } };
+  const changes = [
+    { op: "put", kind: "panel", name: "main", value: places },
+    { op: "put", kind: "list", name: "hem", value: { edges: [0] } },
+  ];
+  const table = session.onTable();
+  const edited = await table.edit(changes, { ifRevision: 1, expand: "all" });
+  assert.deepEqual([edited.revision, edited.can_undo, edited.lists.hem.points[0][2]], [2, true, 0]);
+  await assertFails(table.edit(changes, { ifRevision: 1 }), { code: "revision_mismatch" });
+  assert.equal((await session.getList("hem")).points[0][2], 9);
+  await table.putList("hem", { edges: [1] }, { dryRun: true });
+  assert.equal((await table.getList("hem")).first_edge, 0);
+});

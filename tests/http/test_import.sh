@@ -239,3 +239,20 @@ test_a_token_imports_only_into_its_own_session_and_only_if_it_may_upload() {
     get "/v1/meshes/$(field '.pieces[0].mesh')" "${uploader[@]}"
     expect 200
 }
+
+test_a_misspelt_key_is_refused_and_other_keys_are_ignored() {
+    local key
+    new_session '{}'
+    for key in units:unit Size:size spacng:spacing repalce:replace keap:keep; do
+        import "$(two_parts)" "format=obj&${key%:*}=1"
+        expect 422 .detail "\"the query has \\\"${key%:*}\\\"; did you mean \\\"${key#*:}\\\"?\""
+    done
+    import "$(two_parts)" '_=17&cache&&format=obj'
+    expect 200
+}
+
+test_a_missing_unit_has_a_pointer() {
+    new_session '{}'
+    import "<svg xmlns='http://www.w3.org/2000/svg'>$(rectangle yoke 20)</svg>"
+    invalid /unit
+}

@@ -8,6 +8,7 @@
 #include "handlers/meshes/mesh_json.h"
 #include "handlers/sessions/sessions.h"
 #include "routing/multipart.h"
+#include "routing/url.h"
 #include "state/claims.h"
 
 static void read_format(call *call, import_options *options) {
@@ -43,7 +44,20 @@ static double read_spacing(call *call) {
     return spacing;
 }
 
+/* Ignoring one would quietly give another size or unit. Other unknown keys are still ignored. */
+static void refuse_misspelt_key(call *call) {
+    sv_span key;
+    const char *meant = url_find_misspelt_query(
+        call->request->target,
+        KEYWORDS("format", "unit", "size", "spacing", "outline", "replace", "keep"), &key);
+    if (meant != NULL) {
+        fault_set(call->fault, FAULT_INVALID_FIELD, "the query has \"%.*s\"; did you mean \"%s\"?",
+                  (int)key.size, key.start, meant);
+    }
+}
+
 static bool read_options(call *call, import_options *options) {
+    refuse_misspelt_key(call);
     read_format(call, options);
     options->file_unit = read_file_unit(call);
     query_text(call, "size", options->size, sizeof options->size);
