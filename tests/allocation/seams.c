@@ -146,7 +146,23 @@ START_TEST(carrying_a_list) {
 }
 END_TEST
 
+START_TEST(carrying_a_list_over_a_closed_crack) {
+    sv_vec3 vertices[] = {{0, 0, 0}, {1, 0, 0}, {0, 1, 0}, {1, 0, 0}, {1, 1, 0}, {0, 1, 0}};
+    sv_triangle triangles[] = {{{0, 1, 2}}, {{3, 4, 5}}};
+    sv_mesh_data data = {vertices, triangles, .vertex_count = 6, .triangle_count = 2};
+    sv_mesh *cracked = NULL;
+    sv_mesh *welded = NULL;
+    ck_assert_int_eq(sv_mesh_create(&data, &(sv_mesh_options){{SV_WELD_NONE, 0}}, &cracked, NULL),
+                     SV_OK);
+    ck_assert_int_eq(sv_mesh_create(&data, NULL, &welded, NULL), SV_OK);
+    sweep(carry, (const sv_marked_mesh[]){{.mesh = cracked}, {.mesh = welded}});
+    sv_mesh_destroy(cracked);
+    sv_mesh_destroy(welded);
+}
+END_TEST
+
 void add_seam_sweeps(TCase *tests) {
+    tcase_add_test(tests, carrying_a_list_over_a_closed_crack);
     tcase_add_test(tests, carrying_a_list);
     tcase_add_test(tests, sewing_with_marked_notches);
     tcase_add_loop_test(tests, bridging_sides_of_two_lists, 0, 2);

@@ -1346,7 +1346,7 @@ export interface components {
             /** @description Ignored. */
             can_redo?: boolean;
         };
-        /** @description One client's workbench. With `expand=all`, it is a `FullSession`. */
+        /** @description One client's workbench. */
         Session: {
             id: components["schemas"]["SessionId"];
             revision: components["schemas"]["Revision"];
@@ -1366,12 +1366,8 @@ export interface components {
                 [key: string]: components["schemas"]["SessionList"];
             };
             seams: {
-                [key: string]: components["schemas"]["SessionSeam"] | components["schemas"]["Seam"];
+                [key: string]: components["schemas"]["SessionSeam"];
             };
-            /** @description With `expand=all`. */
-            can_undo?: boolean;
-            /** @description With `expand=all`. */
-            can_redo?: boolean;
         };
         /** @description A session, with the token that is given only once. */
         NewSession: {
@@ -1499,7 +1495,7 @@ export interface components {
                 detail: string;
             }[];
             pieces: components["schemas"]["ImportedPiece"][];
-            session: components["schemas"]["Session"];
+            session: components["schemas"]["Session"] | components["schemas"]["FullSession"];
         };
         SessionSummary: {
             id: components["schemas"]["SessionId"];
@@ -3446,7 +3442,7 @@ export interface operations {
                     [name: string]: unknown;
                 };
                 content: {
-                    "application/json": components["schemas"]["Session"];
+                    "application/json": components["schemas"]["Session"] | components["schemas"]["FullSession"];
                 };
             };
             304: components["responses"]["NotModified"];
@@ -3904,7 +3900,7 @@ export interface operations {
                     [name: string]: unknown;
                 };
                 content: {
-                    "application/json": components["schemas"]["Session"];
+                    "application/json": components["schemas"]["Session"] | components["schemas"]["FullSession"];
                 };
             };
             400: components["responses"]["BadRequest"];
@@ -3948,7 +3944,7 @@ export interface operations {
                     [name: string]: unknown;
                 };
                 content: {
-                    "application/json": components["schemas"]["Session"];
+                    "application/json": components["schemas"]["Session"] | components["schemas"]["FullSession"];
                 };
             };
             400: components["responses"]["BadRequest"];
@@ -4001,7 +3997,7 @@ export interface operations {
                     [name: string]: unknown;
                 };
                 content: {
-                    "application/json": components["schemas"]["Session"];
+                    "application/json": components["schemas"]["Session"] | components["schemas"]["FullSession"];
                 };
             };
             400: components["responses"]["BadRequest"];

@@ -90,8 +90,8 @@ static void chain_lists(ordering *side, bool from_last) {
 }
 
 static double gap_at(const ordering *side, uint32_t join) {
-    uint32_t count = side->given.list_count;
-    sv_side_link link = side->links[side->order[(join + count - 1) % count]];
+    uint32_t before = (join > 0 ? join : side->given.list_count) - 1;
+    sv_side_link link = side->links[side->order[before]];
     return link.next == side->order[join] ? link.gap : INFINITY;
 }
 
