@@ -76,3 +76,11 @@ test("a signal ends an upload with its own reason, also under a timeout", async 
   const session = new Selvage(url, { timeout: 60_000 }).session("s");
   await assert.rejects(session.import("v 0 0 0", { signal: cancel.signal }), /cancelled/);
 });
+
+test("an answer that stalls midway times out, and a whole one does not", async (t) => {
+  const stalled = (_, response) => response.writeHead(200).write('{"meshes":');
+  const slow = new Selvage(await startServer(t, stalled), { timeout: 100 });
+  await assertFails(slow.meshes.list(), { code: "timeout" });
+  const url = await startServer(t, answer(200, {}, '{"meshes":[]}'));
+  assert.deepEqual(await new Selvage(url, { timeout: 60_000 }).meshes.list(), { meshes: [] });
+});

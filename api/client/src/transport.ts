@@ -96,6 +96,18 @@ function withTimeout(original: Request, milliseconds: number | undefined) {
   return { request: new Request(original, { signal }), restart, stop };
 }
 
+/** The answer's body, which calls `onSign` now and for each part that arrives. */
+function watched(response: Response, onSign: () => void): Response {
+  onSign();
+  const watch = new TransformStream<Uint8Array, Uint8Array>({
+    transform(part, stream) {
+      onSign();
+      stream.enqueue(part);
+    },
+  });
+  return new Response(response.body?.pipeThrough(watch));
+}
+
 function withTypedErrors(send: Sender, timeout: number | undefined): Fetch {
   return async (original) => {
     const { request, restart, stop } = withTimeout(original, timeout);
@@ -106,9 +118,8 @@ function withTypedErrors(send: Sender, timeout: number | undefined): Fetch {
       if (response.ok && response.headers.get("Content-Type") === NDJSON) {
         return response;
       }
-      restart();
       // Read here, so that an answer that breaks off is a network error too.
-      body = await response.arrayBuffer();
+      body = await (timeout === undefined ? response : watched(response, restart)).arrayBuffer();
     } catch (cause) {
       request.signal.throwIfAborted();
       throw networkError(request.url, cause);
