@@ -1,4 +1,4 @@
-# Tests in Chromium. One file alone: make browser/docs
+# Tests in Chromium, and one in Firefox. One file alone: make browser/docs
 
 BROWSER_TESTS := $(patsubst tests/%.test.js,%,$(wildcard tests/browser/*.test.js))
 
@@ -17,3 +17,7 @@ draping-pictures: $(BUILD)/examples/static/drape $(NODE_MODULES) web-packages ##
 	@server/web/node_modules/.bin/esbuild tests/pictures/scene.ts --bundle --global-name=scene \
 	    --log-level=warning --outfile=build/pictures/scene.js
 	@node tests/pictures/draping.js $< build/pictures/scene.js
+
+.PHONY: workbench-pictures
+workbench-pictures: web $(NODE_MODULES) ## draw the pictures of docs/workbench.md
+	@SELVAGED=$(BUILD)/selvaged node tests/pictures/workbench.js

@@ -36,8 +36,8 @@ install_packages() {
 # By content, because dates miss a deleted file, and do not survive a copy.
 fingerprint_sources() (
     cd "$web/../.."
-    find server/web api/client/src api/examples -name node_modules -prune -o \
-        -type f -exec cksum {} + 2>/dev/null | LC_ALL=C sort | cksum
+    find server/web api/client/src api/examples build/wasm/picking.wasm \
+        -name node_modules -prune -o -type f -exec cksum {} + 2>/dev/null | LC_ALL=C sort | cksum
 )
 
 # Node 18 does not read TypeScript, so the bundler is bundled first.

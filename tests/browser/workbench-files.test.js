@@ -1,153 +1,114 @@
-// The workbench with users' files, saved sessions, keys, and things that go wrong.
+// The workbench with users' files, and its words when something is wrong.
 import assert from "node:assert/strict";
+import { mkdtempSync, rmSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
 import { test } from "node:test";
-import { openWorkbench } from "./support/workbench.js";
+import { atEnd } from "./support/cleanup.js";
+import { square } from "./support/garments.js";
+import { assertNear, openWorkbench, transformed } from "./support/workbench.js";
 
-function square(size, x = 0) {
-  return `v ${x} 0 0\nv ${x + size} 0 0\nv ${x + size} ${size} 0\nv ${x} ${size} 0\nf 1 2 3 4\n`;
+const API_WORDS = /\/v1|--\w|\w_\w|POST|=/;
+// A sheet that is joined along its lower half, and cracked along the upper.
+const CRACKED = `v 0 0 0\nv 10 0 0\nv 20 0 0\nv 0 10 0\nv 10 10 0\nv 20 10 0
+v 0 20 0\nv 10 20 0\nv 10.000001 20 0\nv 20 20 0
+f 1 2 5 4\nf 2 3 6 5\nf 4 5 8 7\nf 5 6 10 9\n`;
+
+async function widthOf(bench, piece) {
+  const { table } = (await bench.session()).panels[piece];
+  const { min, max } = (await bench.meshOf(piece)).bounds;
+  return transformed(max, table)[0] - transformed(min, table)[0];
 }
 
-const CRACKED =
-  "v 0 0 0\nv 1 0 0\nv 1 1 0\nv 0 1e-7 0\nv 1 1.0000001 0\nv 0 1 0\nf 1 2 3\nf 4 5 6\n";
-
-const notices = (bench) => bench.page.locator("#notices").textContent();
-
-test("a bad file is refused in the server's words, and the others are placed", async (t) => {
+test("a unit is asked for and never guessed, and a label hides no small piece", async (t) => {
   const bench = await openWorkbench(t);
-  const bad = "v 0 0 0\nf 1 2 3\n";
-  const refusal = await fetch(`${bench.daemon.url}/v1/meshes`, { method: "POST", body: bad });
-  await bench.drop({ "bad.obj": bad, "cracked.obj": CRACKED });
-  assert.ok((await notices(bench)).includes(`bad.obj: ${(await refusal.json()).detail}`));
+  const svg = `<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 900 900">
+    <rect id="sheet" width="600" height="600"/></svg>`;
+  const sample = await bench.session();
+  await bench.drop({ "sheet.svg": svg }, "Cancel");
+  assert.deepEqual(await bench.session(), sample);
+  await bench.drop({ "sheet.svg": svg }, "Millimetres");
+  await bench.drop({ "button.obj": square(2) }, "Centimetres 2 cm");
+  await bench.drop({ "pair.obj": square(4) + square(4, 5, 0, 5) }, /^Inches/, /Add to the table/);
+  assertNear(await widthOf(bench, "sheet"), 60, 1e-6);
+  assertNear(await widthOf(bench, "button"), 2, 1e-6);
+  assertNear(await widthOf(bench, "piece 2"), 10.16, 1e-6);
 
-  await bench.press("Close the cracks");
-  const { cracked } = (await bench.session()).panels;
-  const welded = await bench.daemon.api("GET", `/v1/meshes/${cracked.mesh}`);
-  assert.equal(welded.topology.boundary_edges, 4);
+  const label = await bench.page.locator(".marker.name", { hasText: "button" }).boundingBox();
+  assert.ok(label.y >= (await bench.on("button", 0, 0))[1], "the label is below the piece");
 
-  await bench.drop({ "far.obj": square(1000, 1e7) });
-  const { transform } = (await bench.session()).panels.far;
-  const left = transform[0] * 1e7 + transform[12];
-  assert.equal(transform[0], 0.001);
-  assert.ok(left > 1 && left < 1.5, `it lies beside the first, not at ${left}`);
-  assert.equal(bench.problems.length, 1);
-  assert.match(bench.problems[0], /422/);
+  await bench.drop({ "whole.obj": square(4) + square(4, 5, 0, 5) });
+  await bench.page.getByLabel("Keep each file whole").check();
+  await bench.answer(/^Inches/);
+  assertNear(await widthOf(bench, "whole"), 22.86, 1e-6);
+  assert.deepEqual(
+    bench.problems.filter((problem) => !problem.includes("422")),
+    [],
+  );
 });
 
-test("a large file is sent once, however often it is dropped", async (t) => {
-  const bench = await openWorkbench(t);
-  const large = square(3) + `# ${"x".repeat(1021)}\n`.repeat(8 << 10);
-  let uploads = 0;
-  bench.page.on("request", (request) => {
-    if (request.method() === "POST" && request.url().endsWith("/v1/meshes")) uploads++;
-  });
-  await bench.drop({ "first.obj": large });
-  await bench.drop({ "second.obj": large });
-  const { first, second } = (await bench.session()).panels;
-  assert.equal(uploads, 1);
-  assert.equal(second.mesh, first.mesh);
-  assert.equal((await bench.daemon.api("GET", `/v1/meshes/${first.mesh}`)).area, 9);
-  const misses = bench.problems.map((problem) => problem.includes("404"));
-  assert.deepEqual(misses, [true], "the daemon is asked, and lacks the file the first time");
+test("bad files are refused in plain words, which go at the next step", async (t) => {
+  const bench = await openWorkbench(t, { flags: ["--max-upload-bytes", "1000000"] });
+  const files = {
+    "bad.obj": "v 0 0 0\nf 1 2 3\n",
+    "letter.txt": "Dear tailor",
+    "cut.dxf": "0\nSECTION\n2\nENTITIES\n0\nLINE\n",
+    "huge.obj": square(1) + "# padding\n".repeat(110_000),
+    "empty.svg": "",
+    "good.obj": square(10),
+  };
+  await bench.drop(files, /^Centimetres/);
+  const errors = await bench.page.locator(".notice.error").allTextContents();
+  const named = errors.map((text) => text.match(/^\w+\.\w+/)[0]);
+  assert.deepEqual(named.sort(), Object.keys(files).slice(0, -1).sort());
+  for (const text of errors) assert.doesNotMatch(text, API_WORDS);
+  assert.deepEqual(Object.keys((await bench.session()).panels), ["good"]);
+  await bench.click(bench.on("good", 5, 0));
+  assert.equal(await bench.notices(), "");
+
+  const folder = mkdtempSync(join(tmpdir(), "selvage-folder-"));
+  atEnd(t, () => rmSync(folder, { recursive: true }));
+  const browser = await bench.context.newCDPSession(bench.page);
+  const drop = { x: 300, y: 300, data: { items: [], files: [folder], dragOperationsMask: 1 } };
+  for (const type of ["dragEnter", "dragOver", "drop"]) {
+    await browser.send("Input.dispatchDragEvent", { type, ...drop });
+  }
+  await bench.page.getByText("is a folder").waitFor();
 });
 
-test("two pieces of one file, in a tiny unit, are sewn to each other", async (t) => {
-  const bench = await openWorkbench(t);
-  const pair = square(1e-9) + square(1e-9, 2e-9).replace("1 2 3 4", "5 6 7 8");
-  await bench.expectNotice("2 pieces", () => bench.drop({ "pair.obj": pair }));
-  const { page } = bench;
-  await page.locator("#canvas").focus();
-  for (const key of ["n", "Enter", "p", "Enter"]) await bench.type(key);
-  assert.ok(await page.getByText("1.00e-9 to 1.00e-9").isVisible());
-  await bench.press("Sew");
-  assert.match(await bench.hint(), /^Sewn, with 1 opening\./);
-  assert.deepEqual(bench.problems, []);
-});
-
-test("names stay text", async (t) => {
+test("cracks are closed after a border is picked, and names stay text", async (t) => {
   const bench = await openWorkbench(t);
   const name = "<img src=x onerror=console.error(1)>";
-  await bench.drop({ [`${name}.obj`]: CRACKED, "__proto__.obj": square(1) });
+  await bench.drop({ [`${name}.obj`]: CRACKED, "__proto__.obj": square(10, 30) }, /^Centimetres/);
   assert.deepEqual(Object.keys((await bench.session()).panels).sort(), [name, "__proto__"]);
-  for (const place of [".marker.name", ".card .title", ".notice"]) {
-    assert.ok(await bench.page.locator(place, { hasText: name }).isVisible(), place);
+  await bench.click(bench.on(name, 20, 5));
+  await bench.click(bench.on("__proto__", 30, 5));
+  for (const place of [".marker.name", ".card .title", "#hint"]) {
+    assert.ok(await bench.page.locator(place, { hasText: name }).first().isVisible(), place);
   }
   assert.equal(await bench.page.locator("img").count(), 0);
+
+  await bench.press("Close the cracks");
+  assert.equal((await bench.meshOf(name)).topology.boundary_edges, 8);
+  assert.equal((await bench.session()).seams["seam 1"].length_a, 20);
+  assert.doesNotMatch(await bench.hint(), /cracks/);
   assert.deepEqual(bench.problems, []);
 });
 
-test("work is saved before it is cleared, and restored on another daemon", async (t) => {
-  const first = await openWorkbench(t);
-  await first.press("Pair them for me");
-  const saved = await first.session();
-  await first.chooseFromMenu("Start an empty table");
-  await first.press("Keep working");
-  assert.deepEqual(await first.session(), saved);
-  await first.drop({ "patch.obj": square(10) });
-  await first.chooseFromMenu("Start an empty table");
-  const file = await first.download(() => first.press("Save to a file first"));
-  assert.deepEqual((await first.session()).panels, {});
-
-  const second = await openWorkbench(t);
-  await second.page.setInputFiles("#session-file", {
-    name: "cut.json",
-    mimeType: "application/json",
-    buffer: Buffer.from(file.slice(0, 500)),
-  });
-  await second.idle();
-  assert.match(await notices(second), /cut\.json .* damaged/);
-  await second.drop({ "garment.selvage.json": file });
-  const { panels, lists, seams } = await second.session();
-  assert.deepEqual([lists, seams], [saved.lists, saved.seams]);
-  const seamTitles = await second.page.locator("button:has(.tag) .title").allTextContents();
-  assert.deepEqual(seamTitles.slice(0, 2), ["left shoulder", "left dart"]);
-  assert.equal((await second.daemon.api("GET", `/v1/meshes/${panels.patch.mesh}`)).area, 100);
-  assert.deepEqual([...first.problems, ...second.problems], []);
-});
-
-test("with keys on, the page asks for one, and says when it is wrong", async (t) => {
-  const key = "a-key-that-is-long-enough-for-the-daemon";
-  const bench = await openWorkbench(t, { key });
-  const { page } = bench;
-  const field = page.getByLabel("Key", { exact: true });
-  const refusal = page.getByText("did not accept that key");
-  await field.fill("another-key");
-  assert.ok(await refusal.isHidden());
-  await field.press("Enter");
-  await refusal.waitFor();
-  await field.fill(key);
-  await bench.press("Open the workbench");
-  const refusals = bench.problems.splice(0).map((problem) => problem.includes("401"));
-  assert.deepEqual(refusals, [true, true], "one without a key, and one with the wrong key");
-
-  await page.reload();
-  await bench.idle();
-  await bench.click(await bench.centreOf(".marker.target"));
-  assert.equal(Object.keys((await bench.session()).lists).length, 1);
-  assert.deepEqual(bench.problems, []);
-});
-
-test("a lost session, a lost server and a lack of WebGL are each explained", async (t) => {
+test("a lost session and a lack of WebGL are each explained", async (t) => {
   const bench = await openWorkbench(t);
-  const { page } = bench;
+  await bench.clickRing();
   const { id } = await bench.session();
   await bench.daemon.api("DELETE", `/v1/sessions/${id}`);
-  await page.reload();
-  await bench.idle();
-  assert.match(await notices(bench), /expired/);
+  await bench.clickRing();
+  assert.match(await bench.notices(), /is not on this server/);
+  await bench.reload();
+  assert.match(await bench.notices(), /is not on this server/);
   assert.notEqual((await bench.session()).id, id);
 
-  const ring = await bench.centreOf(".marker.target");
-  await bench.context.setOffline(true);
-  await bench.click(ring);
-  assert.match(await notices(bench), /server does not answer/);
-  await bench.context.setOffline(false);
-  await bench.click(ring);
-  assert.equal(Object.keys((await bench.session()).lists).length, 1);
-
-  await page.addInitScript(() => {
+  await bench.page.addInitScript(() => {
     HTMLCanvasElement.prototype.getContext = () => null;
   });
-  await page.reload();
-  await bench.idle();
-  assert.match(await notices(bench), /no WebGL/);
+  await bench.reload();
+  assert.match(await bench.notices(), /no WebGL/);
 });

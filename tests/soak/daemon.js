@@ -45,6 +45,8 @@ export async function startDaemon([program, ...command], flags, folder = newStor
       return Number(/RssAnon:\s*(\d+)/.exec(status)?.[1]) / 1024;
     },
 
+    signal: (name) => child.kill(name),
+
     kill() {
       kill();
       return ended;

@@ -10,9 +10,11 @@ export interface BundledFile {
 
 const CONTENT_TYPES: Record<string, string | undefined> = {
   ".css": "text/css; charset=utf-8",
+  ".glb": "model/gltf-binary",
   ".html": "text/html; charset=utf-8",
   ".js": "text/javascript; charset=utf-8",
   ".txt": "text/plain; charset=utf-8",
+  ".wasm": "application/wasm",
 };
 
 function writeEntry({ name, bytes }: BundledFile): Uint8Array[] {

@@ -1,11 +1,13 @@
 // Bundles the pages, and writes them to stdout as one archive. Runs in server/web.
-import { readFileSync } from "node:fs";
+import { existsSync, readFileSync } from "node:fs";
 import { basename } from "node:path";
 import { build } from "esbuild";
 import { type BundledFile, writeArchive } from "./archive.ts";
 import { collectNotices } from "./notices.ts";
 
 const CLIENT = "../../api/client";
+// A build without the WebAssembly tools lacks this, and its page asks the daemon for each pick.
+const PICKING_MODULE = "../../build/wasm/picking.wasm";
 const PAGES = [
   { name: "workbench", folder: "src" },
   { name: "docs", folder: "docs" },
@@ -32,13 +34,17 @@ function clientAliases(): Record<string, string> {
   return { ...Object.fromEntries(packages), "selvage-client": `${CLIENT}/src/index.ts` };
 }
 
+const hasPicking = existsSync(PICKING_MODULE);
 const { outputFiles, metafile } = await build({
   entryPoints: PAGES.flatMap(({ name, folder }) => [
     { in: `${folder}/main.ts`, out: name },
     { in: `${folder}/style.css`, out: name },
   ]),
   alias: clientAliases(),
-  loader: { ".obj": "text", ".svg": "dataurl" },
+  loader: { ".dxf": "text", ".glb": "file", ".svg": "dataurl" },
+  assetNames: "[name]",
+  publicPath: "assets",
+  define: { HAS_PICKING_MODULE: String(hasPicking) },
   banner: { js: "/* Licences: licenses.txt */", css: "/* Licences: licenses.txt */" },
   bundle: true,
   minify: true,
@@ -50,9 +56,14 @@ const { outputFiles, metafile } = await build({
   logLevel: "warning",
 });
 
+const notices = [
+  collectNotices(Object.keys(metafile.inputs)),
+  ...(hasPicking ? [readFileSync(`${CLIENT}/wasm/NOTICES.txt`, "utf8")] : []),
+];
 const files = [
   ...PAGES.map(({ name, folder }) => linkPage(name, folder)),
   ...outputFiles.map(({ path, contents }) => ({ name: basename(path), bytes: contents })),
-  { name: "licenses.txt", bytes: Buffer.from(collectNotices(Object.keys(metafile.inputs))) },
+  ...(hasPicking ? [{ name: "picking.wasm", bytes: readFileSync(PICKING_MODULE) }] : []),
+  { name: "licenses.txt", bytes: Buffer.from(notices.join("\n")) },
 ];
 process.stdout.write(writeArchive(files));

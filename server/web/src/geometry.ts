@@ -1,6 +1,8 @@
-import type { EdgeList, Mesh, Vector } from "selvage-client";
+// Reads the server's answers as three.js values, for drawing.
+
+import type { EdgeList, Loop, Mesh, Vector } from "selvage-client";
 import { Box3, Matrix4, Vector3 } from "three";
-import type { PlacedPanel } from "./state.ts";
+import type { Shape, Spot } from "./state.ts";
 
 export function vector(point: Vector): Vector3 {
   return new Vector3().fromArray(point);
@@ -14,8 +16,8 @@ export function meshBox(record: Mesh): Box3 {
   return new Box3(vector(record.bounds.min), vector(record.bounds.max));
 }
 
-export function panelBox(panel: PlacedPanel): Box3 {
-  return meshBox(panel.shape.record).applyMatrix4(matrix(panel.transform));
+export function placedBox({ record }: Shape, placement: readonly number[]): Box3 {
+  return meshBox(record).applyMatrix4(matrix(placement));
 }
 
 export function union(boxes: Box3[]): Box3 {
@@ -30,10 +32,10 @@ export function sizeOf(box: Box3): Vector3 {
   return box.getSize(new Vector3());
 }
 
-/** Whether the box has next to no depth along an axis. */
-export function isThin(box: Box3, axis: "x" | "y" | "z"): boolean {
+/** Whether the box has next to no depth. */
+export function isFlat(box: Box3): boolean {
   const size = sizeOf(box);
-  return size[axis] <= size.length() * 1e-4;
+  return size.z <= size.length() * 1e-4;
 }
 
 /** The same motion, with `pivot` in place of the origin. */
@@ -56,13 +58,42 @@ export function along(points: Vector3[], share: number): { point: Vector3; step:
   return { point: step.clone().setLength(left).add(points[index]), step };
 }
 
-/** Whether a list covers the place at `t` along an edge, measured the way its loop runs. */
-export function covers(list: EdgeList, edge: number, t: number): boolean {
+export function covers(list: EdgeList, { piece, edge, t }: Spot): boolean {
   const listedT = list.reversed ? 1 - t : t;
-  return list.edges.some(
-    ({ id }, index) =>
-      id === edge &&
-      (index > 0 || listedT >= list.start_t) &&
-      (index < list.count - 1 || listedT <= list.end_t),
+  return (
+    list.panel === piece &&
+    list.edges.some(
+      ({ id }, index) =>
+        id === edge &&
+        (index > 0 || listedT >= list.start_t) &&
+        (index < list.count - 1 || listedT <= list.end_t),
+    )
   );
+}
+
+/** The indices of a loop's edges, grouped from each of the server's corners to the next. */
+export function sidesOf({ edges, corners, closed }: Loop): number[][] {
+  const isCorner = new Set(corners);
+  const sides: number[][] = [];
+  for (const [index, { v1 }] of edges.entries()) {
+    if (index === 0 || isCorner.has(v1)) {
+      sides.push([]);
+    }
+    sides[sides.length - 1].push(index);
+  }
+  if (closed && sides.length > 1 && !isCorner.has(edges[0].v1)) {
+    sides[0].unshift(...(sides.pop() ?? []));
+  }
+  return sides;
+}
+
+/** The spot at `t` along one of a loop's edges, on a piece that lies at `table`. */
+export function spotOn(piece: string, table: number[], loop: Loop, index: number, t: number): Spot {
+  const point = vector(loop.points[index]).lerp(vector(loop.points[index + 1]), t);
+  return {
+    piece,
+    edge: loop.edges[index].id,
+    t,
+    point: point.applyMatrix4(matrix(table)).toArray(),
+  };
 }

@@ -1,64 +1,63 @@
 // The workbench. `work/` talks to the server and writes `state.ts`; `view/` and `ui/` draw that
 // state; `tools/` turns the pointer into work.
 
-import { subscribe, update } from "./state.ts";
+import { type State, subscribe } from "./state.ts";
+import { connectStageKeys } from "./tools/keys.ts";
 import { Pointer } from "./tools/pointer.ts";
-import { connectSideKeys } from "./tools/side-keys.ts";
-import { connectCommands } from "./ui/commands.ts";
+import { Preview } from "./tools/preview.ts";
+import { connectCommands, openLatest } from "./ui/commands.ts";
 import { byId } from "./ui/dom.ts";
 import { showHint } from "./ui/hint.ts";
 import { type IconName, icon } from "./ui/icons.ts";
 import { connectKeyboard } from "./ui/keyboard.ts";
-import { notify } from "./ui/notices.ts";
+import { dropOutdatedNotices, notify } from "./ui/notices.ts";
 import { showSidebar } from "./ui/sidebar.ts";
 import { showToolbar } from "./ui/toolbar.ts";
+import { explain } from "./ui/wording.ts";
 import { CursorView } from "./view/cursor.ts";
 import { Stage } from "./view/stage.ts";
 import { Views } from "./view/views.ts";
-import { beginSample } from "./work/sample.ts";
-import { describe, enqueue, withKey } from "./work/server.ts";
-import { followOtherTabs, resume } from "./work/session.ts";
+import { enqueue } from "./work/actions.ts";
+import { onChangeElsewhere } from "./work/recent.ts";
+import { isCancellation } from "./work/server.ts";
+import { refresh } from "./work/session.ts";
 
-async function openSession(): Promise<void> {
-  const outcome = await resume();
-  if (outcome !== "resumed") {
-    await beginSample();
+/** What changes at every frame of a drag or a drape concerns only a part of the page. */
+const STAGE_ONLY: (keyof State)[] = ["moving", "gathering", "settling"];
+const NOT_ON_STAGE: (keyof State)[] = ["task", "link", "touching"];
+
+function draw(views: Views, changed: (keyof State)[]): void {
+  if (!changed.every((member) => NOT_ON_STAGE.includes(member))) {
+    views.draw();
   }
-  if (outcome === "gone") {
-    notify(
-      "caution",
-      "Your last session has expired or was deleted, so here is the sample. " +
-        "If you saved it to a file, drop that here.",
-    );
+  if (!changed.every((member) => STAGE_ONLY.includes(member))) {
+    showHint();
+    showToolbar(views);
+    showSidebar();
+    dropOutdatedNotices();
   }
 }
 
 async function start(): Promise<void> {
   const stage = new Stage(byId("canvas"));
-  await withKey(openSession);
-
   const views = new Views(stage);
-  subscribe(() => {
-    views.draw();
-    showHint();
-    showToolbar();
-    showSidebar();
-  });
-  update({});
-  views.fit();
-  const cursor = new CursorView(stage);
-  new Pointer(stage, cursor);
-  connectSideKeys(stage.canvas, cursor);
-  const fitView = (): void => views.fit();
-  connectCommands(fitView);
-  connectKeyboard(fitView);
-  followOtherTabs(fitView);
+  const preview = new Preview(new CursorView(stage));
+  subscribe((changed) => draw(views, changed));
+  await openLatest();
+
+  new Pointer(stage, views, preview);
+  connectStageKeys(stage, views, preview);
+  connectCommands();
+  connectKeyboard(() => views.fit());
+  onChangeElsewhere(() => enqueue(refresh));
 }
 
 function fail(error: unknown): void {
   document.body.classList.add("failed");
-  showHint(["The workbench could not start.", { text: "Try again", act: () => location.reload() }]);
-  notify("error", describe(error));
+  showHint(["The workbench did not start.", { text: "Try again", act: () => location.reload() }]);
+  if (!isCancellation(error)) {
+    notify("error", explain(error));
+  }
 }
 
 for (const node of document.querySelectorAll<HTMLElement>("[data-icon]")) {

@@ -49,14 +49,15 @@ async function watchForProblems(context, origins) {
 
 // Opens `url` in a browser that lasts until test `t` ends. `problems` fills with console errors,
 // page errors, CSP violations, and requests beyond `url`'s origin and `otherOrigins`.
-// Other options, such as `viewport` and `hasTouch`, go to Playwright's newContext.
-export async function openPage(t, url, { otherOrigins = [], ...options } = {}) {
+// `script` runs before each page's own. Other options, such as `viewport`, go to Playwright's newContext.
+export async function openPage(t, url, { otherOrigins = [], script, ...options } = {}) {
   const browser = await chromium.launch({ executablePath: findChromium(), args: FLAGS });
   atEnd(t, () => browser.close());
   const context = await browser.newContext({ viewport: { width: 1280, height: 800 }, ...options });
   context.setDefaultTimeout(PATIENCE_MS);
   const origins = [url, ...otherOrigins].map((each) => new URL(each).origin);
   const problems = await watchForProblems(context, origins);
+  if (script) await context.addInitScript(script);
   const page = await context.newPage();
   await page.goto(url);
   return { page, context, problems };

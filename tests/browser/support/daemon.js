@@ -10,18 +10,20 @@ import { atEnd } from "./cleanup.js";
 const PROGRAM =
   process.env.SELVAGED ?? fileURLToPath(new URL("../../../build/selvaged", import.meta.url));
 
-function writeKeys(t, key) {
+function writeKeys(t, keys) {
   const folder = mkdtempSync(join(tmpdir(), "selvage-keys-"));
   atEnd(t, () => rmSync(folder, { recursive: true }));
-  writeFileSync(join(folder, "keys"), `tester ${key}\n`, { mode: 0o600 });
+  const lines = keys.map((key, index) => `tester${index || ""} ${key}\n`);
+  writeFileSync(join(folder, "keys"), lines.join(""), { mode: 0o600 });
   return join(folder, "keys");
 }
 
 // Runs a daemon on a free port until test `t` ends. With `key`, it asks for that key.
+// Each of `otherKeys` is another tenant's.
 // Gives its `url`, and `api(method, path, body)`, which returns the JSON of a successful answer.
-export async function startDaemon(t, { key, flags = [] } = {}) {
-  const keyFlags = key ? ["--keys", writeKeys(t, key)] : [];
-  const { url, log, stop } = await startProgram([PROGRAM], [...keyFlags, ...flags]);
+export async function startDaemon(t, { key, otherKeys = [], flags = [] } = {}) {
+  const keyFlags = key ? ["--keys", writeKeys(t, [key, ...otherKeys])] : [];
+  const { url, log, stop, signal } = await startProgram([PROGRAM], [...keyFlags, ...flags]);
   atEnd(t, async () => assert.equal(await stop(), 0, log.join("\n")));
 
   async function api(method, path, body) {
@@ -34,5 +36,5 @@ export async function startDaemon(t, { key, flags = [] } = {}) {
     assert.ok(answer.ok, `${method} ${path}: ${answer.status} ${text}`);
     return text === "" ? undefined : JSON.parse(text);
   }
-  return { url, log, stop, api };
+  return { url, log, stop, signal, api };
 }

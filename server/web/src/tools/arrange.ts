@@ -1,11 +1,13 @@
-// The tools that drag a panel. The page draws the motion, and the server gets where it ends.
+// The tools that place a piece. The page draws a drag, and the server gets where it ends.
 
-import { Matrix4, type Vector3 } from "three";
-import { centreOf, panelBox } from "../geometry.ts";
-import { state, update } from "../state.ts";
-import type { Stage } from "../view/stage.ts";
-import { moved } from "../work/panels.ts";
-import { record, session } from "../work/session.ts";
+import { type PointerLike, pointerRay } from "selvage-client";
+import { Matrix4, Plane, Vector3 } from "three";
+import { centreOf, placedBox } from "../geometry.ts";
+import { placementOf, state, update } from "../state.ts";
+import { notify } from "../ui/notices.ts";
+import { SIDES, type Stage } from "../view/stage.ts";
+import type { Views } from "../view/views.ts";
+import { moved, movePiece, placeSelected, selectPiece } from "../work/pieces.ts";
 import type { Press } from "./press.ts";
 
 const TURN_STEP = Math.PI / 36;
@@ -15,24 +17,39 @@ function turning(from: Vector3, to: Vector3, axis: Vector3): Matrix4 {
   return new Matrix4().makeRotationAxis(axis, Math.round(angle / TURN_STEP) * TURN_STEP);
 }
 
-/** Moves or turns a panel in the plane of the screen. */
-export async function dragPanel(stage: Stage, press: Press, name: string): Promise<void> {
-  const panel = state.panels.get(name);
-  update({ selectedPanel: name, selectedSeam: null });
-  if (!panel || (await press.kind) !== "drag") {
+/** Sets the selected piece before the spot of the body that is under the pointer. */
+export function setOnBody(stage: Stage, views: Views, pointer: PointerLike): void {
+  if (views.isBodyAlong(stage.sight(pointer))) {
+    placeSelected(pointerRay(stage.camera, pointer, stage.canvas));
+  } else {
+    notify("info", "That missed the body. Aim at it, or turn the view.");
+  }
+}
+
+/** Moves or turns a piece: along the table, whatever the view, or else in the plane of the screen. */
+export async function dragPiece(stage: Stage, press: Press, name: string): Promise<void> {
+  const piece = state.pieces.get(name);
+  selectPiece(name);
+  if (!piece || (await press.kind) !== "drag") {
     return;
   }
-  const centre = centreOf(panelBox(panel));
-  const armOf = (event: PointerEvent): Vector3 => stage.unproject(event, centre).sub(centre);
+  let placement = placementOf(piece);
+  const centre = centreOf(placedBox(piece.shape, placement));
+  const normal = state.step === "sew" ? SIDES.front : stage.towardsViewer();
+  const plane = new Plane().setFromNormalAndCoplanarPoint(normal, centre);
+  const armOf = (event: PointerEvent): Vector3 | undefined =>
+    stage.sight(event).ray.intersectPlane(plane, new Vector3())?.sub(centre).projectOnPlane(normal);
   const grip = armOf(press.down);
-  let { transform } = panel;
   await press.follow((event) => {
-    const motion =
-      state.tool === "turn"
-        ? turning(grip, armOf(event), stage.towardsViewer())
-        : new Matrix4().makeTranslation(armOf(event).sub(grip));
-    transform = moved(panel, motion);
-    update({ moving: { panel: name, transform } });
+    const arm = armOf(event);
+    if (grip && arm) {
+      const motion =
+        state.tool === "turn"
+          ? turning(grip, arm, normal)
+          : new Matrix4().makeTranslation(arm.sub(grip));
+      placement = moved(piece, motion);
+      update({ moving: { piece: name, placement } });
+    }
   });
-  await record((step) => session().putPanel(name, { mesh: panel.mesh, transform }, step));
+  await movePiece(name, placement);
 }

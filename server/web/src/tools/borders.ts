@@ -1,137 +1,148 @@
-// The tools that make lists: a click or a drag on a border, and two free ends.
+// The tools that make borders: a click, a drag, and two free ends.
 
-import type { Snap, Vector } from "selvage-client";
-import type { Vector3 } from "three";
-import { covers, matrix, vector } from "../geometry.ts";
-import { seamOf, state, update } from "../state.ts";
+import type { Cursor, GatherResult, ListInput, Vector } from "selvage-client";
+import { vector } from "../geometry.ts";
+import { type Spot, seamOf, state, update } from "../state.ts";
+import { notify } from "../ui/notices.ts";
 import type { Stage } from "../view/stage.ts";
-import { nextStep } from "../work/guide.ts";
-import { newListName, takeList } from "../work/seams.ts";
-import { record, type Step, session } from "../work/session.ts";
-import { aim } from "./aim.ts";
+import { act } from "../work/actions.ts";
+import { listAt, nextStep } from "../work/guide.ts";
+import { deletionOf, newListName, selectSeam, takeBorder } from "../work/seams.ts";
+import { abortable } from "../work/server.ts";
+import { edit, localTable, refresh } from "../work/session.ts";
+import { aim, pick, placeOf, spotOf } from "./aim.ts";
 import type { Press } from "./press.ts";
 
-/** A free end this near to a corner, in pixels, is meant to be on it. */
-const CORNER_PULL = 9;
-const SAME_PLACE = 4;
+/** In pixels. A drag that ends within `LEAST_DRAG` of its border's other end has taken it back. */
 const RING_RADIUS = 20;
+const LEAST_DRAG = 3;
 
-interface BorderPlace {
-  panel: string;
-  snap: { edge: { id: number }; t: number };
+/** The border that a click at the spot would make with the tool in hand. */
+export function borderAt(spot: Spot): ListInput | undefined {
+  const { firstEnd, tool } = state;
+  const panel = spot.piece;
+  if (tool === "pick") {
+    return listAt(spot) ? undefined : { panel, side_at: placeOf(spot), free: true };
+  }
+  return firstEnd?.piece === panel && firstEnd.point.join() !== spot.point.join()
+    ? { panel, from: placeOf(firstEnd), to: placeOf(spot), free: true }
+    : undefined;
 }
 
-interface BorderPress extends BorderPlace {
-  snap: Snap;
-  stage: Stage;
-  press: Press;
-}
-
-function listUnder({ panel, snap }: BorderPlace): string | undefined {
-  return [...state.lists].find(
-    ([, list]) => list.panel === panel && covers(list, snap.edge.id, snap.t),
-  )?.[0];
-}
-
-async function gather(at: BorderPress, name: string, step: Step): Promise<void> {
-  const drag = session().drag(name, {
-    ...step,
-    panel: at.panel,
-    onUpdate: ({ list }) => {
-      if (list) {
-        update({ lists: new Map(state.lists).set(name, list), gathering: name });
-      }
-    },
-  });
-  drag.add({ edge: at.snap.edge.id });
-  await at.press.follow((event) => drag.add(aim(at.stage, event)));
-  await drag.end();
-}
-
-/** Takes the side from corner to corner, or selects the seam that is there already. */
-export async function clickBorder(at: BorderPlace): Promise<void> {
-  const under = listUnder(at);
+/** Takes the free part of the side, or selects the seam that is there already. */
+async function clickSide(spot: Spot): Promise<void> {
+  const under = listAt(spot);
   const seam = under && seamOf(under);
   if (seam) {
-    update({ selectedSeam: seam, selectedPanel: null });
-    return;
+    selectSeam(seam);
+  } else {
+    await takeBorder(under ?? newListName(), spot, borderAt(spot));
   }
-  await record(async (step) => {
-    const name = under ?? newListName();
-    if (!under) {
-      const place = { edge: at.snap.edge.id, t: at.snap.t };
-      await session().putList(name, { panel: at.panel, side_at: place }, step);
+}
+
+async function clickEnd(spot: Spot): Promise<void> {
+  const border = borderAt(spot);
+  if (border) {
+    await takeBorder(newListName(), spot, border);
+  } else if (state.firstEnd?.piece === spot.piece) {
+    notify("info", "That is where the border starts. Click where it ends.");
+  } else {
+    update({ firstEnd: spot });
+  }
+}
+
+export function clickBorder(spot: Spot): Promise<void> {
+  return state.tool === "ends" ? clickEnd(spot) : clickSide(spot);
+}
+
+export function takeWholeOutline(): void {
+  act(async () => {
+    const spot = state.firstEnd;
+    if (spot) {
+      await takeBorder(newListName(), spot, { panel: spot.piece, loop_from: placeOf(spot) });
     }
-    await takeList(name, step);
   });
 }
 
-/** A finger cannot tell a dart's legs apart on a phone, so a tap on the guide's ring means its border. */
-function tappedRing({ stage, press }: BorderPress): BorderPlace | undefined {
+/** A finger cannot tell close borders apart, so a tap on the guide's ring means its border. */
+function tappedRing(stage: Stage, { down }: Press): Spot | undefined {
   const target = nextStep()?.target;
   const ring = target && stage.project(vector(target.point));
-  if (!ring || press.down.pointerType !== "touch") {
+  if (!ring || down.pointerType !== "touch") {
     return undefined;
   }
   const { left, top } = stage.canvas.getBoundingClientRect();
-  const miss = Math.hypot(press.down.clientX - left - ring.x, press.down.clientY - top - ring.y);
-  const snap = { edge: { id: target.edge }, t: 0.5 };
-  return miss <= RING_RADIUS ? { panel: target.panel, snap } : undefined;
+  const miss = Math.hypot(down.clientX - left - ring.x, down.clientY - top - ring.y);
+  return miss <= RING_RADIUS ? target : undefined;
 }
 
-/** A drag lengthens the loose list that it starts on, or else gathers a new one. */
-export async function pickBorder(at: BorderPress): Promise<void> {
-  const kind = await at.press.kind;
-  if (kind === "click") {
-    await clickBorder(tappedRing(at) ?? at);
-  } else if (kind === "drag") {
-    const under = listUnder(at);
-    const name = under && !seamOf(under) ? under : newListName();
-    await record(async (step) => {
-      await gather(at, name, step);
-      await takeList(name, step);
-    });
-  }
+/** The end of a border that is nearer to the spot, and where its other end lies. */
+function gripOn(name: string, { point }: Spot): { move: "start" | "end"; fixed: Vector } {
+  const points = state.lists.get(name)?.points ?? [point];
+  const [start, end] = [points[0], points[points.length - 1]];
+  const distanceTo = (other: Vector): number => vector(other).distanceTo(vector(point));
+  return distanceTo(start) < distanceTo(end)
+    ? { move: "start", fixed: end }
+    : { move: "end", fixed: start };
 }
 
-function pixelsBetween(stage: Stage, a: Vector3, b: Vector3): number {
-  const [from, to] = [stage.project(a), stage.project(b)];
-  return from && to ? from.distanceTo(to) : Infinity;
+/**
+ * The border whose end a drag takes hold of: the one that it starts on. Where it starts at a seam's
+ * very end, its direction tells whether it shortens that border or begins the next.
+ */
+async function heldBorder(
+  stage: Stage,
+  press: Press,
+  spot: Spot,
+  { landmark }: Cursor,
+): Promise<string | undefined> {
+  const under = listAt(spot);
+  if (landmark !== "list_end" || (under && !seamOf(under))) {
+    return under;
+  }
+  const ahead = spotOf(await pick(aim(stage, press.strayed ?? press.down, false)));
+  return ahead && listAt(ahead);
 }
 
-function endPoint({ stage, panel, snap }: BorderPress): Vector {
-  const placed = state.panels.get(panel);
-  const loop = placed?.shape.loops[snap.loop];
-  if (!placed || !loop) {
-    return snap.point;
-  }
-  const corners = new Set(loop.corners);
-  const corner = loop.edges
-    .flatMap(({ v1 }, index) => (corners.has(v1) ? [vector(loop.points[index])] : []))
-    .map((point) => point.applyMatrix4(matrix(placed.transform)))
-    .find((point) => pixelsBetween(stage, point, vector(snap.point)) < CORNER_PULL);
-  return corner?.toArray() ?? snap.point;
+/** The server keeps no border without length, so a drag that is right back at `fixed` leaves a stub. */
+function isTakenBack(stage: Stage, { cursor, list }: GatherResult, fixed: Vector): boolean {
+  const [from, to] = [fixed, cursor?.snap?.point].map((at) => at && stage.project(vector(at)));
+  return Boolean(from && to && !list?.closed && from.distanceTo(to) < LEAST_DRAG);
 }
 
-/** The second click on a panel makes a list from the first, the shorter way or right round. */
-export async function setEnd(at: BorderPress): Promise<void> {
-  if ((await at.press.kind) === "cancelled") {
-    return;
-  }
-  const first = state.firstEnd;
-  const { panel } = at;
-  const point = endPoint(at);
-  if (first?.panel !== panel) {
-    update({ firstEnd: { panel, point } });
-    return;
-  }
-  await record(async (step) => {
-    const name = newListName();
-    const from = { point: first.point };
-    const isRound = pixelsBetween(at.stage, vector(first.point), vector(point)) < SAME_PLACE;
-    const list = isRound ? { panel, loop_from: from } : { panel, from, to: { point } };
-    await session().putList(name, list, step);
-    update({ firstEnd: null });
-    await takeList(name, step);
+/** The daemon stores the drag as it goes, and pairing its border joins the same undo step. */
+async function dragBorder(stage: Stage, press: Press, spot: Spot): Promise<void> {
+  const pulled = await pick(aim(stage, press.down, true));
+  const held = await heldBorder(stage, press, spot, pulled);
+  const name = held ?? newListName();
+  const { move, fixed } = gripOn(name, spotOf(pulled) ?? spot);
+  const drag = localTable().drag(name, {
+    ...abortable(),
+    panel: spot.piece,
+    move,
+    free: true,
+    onPreview: ({ list }) => list && update({ gathering: { name, list } }),
   });
+  if (!held) {
+    drag.add(aim(stage, press.down, true));
+  }
+  await press.follow((event) => drag.add(aim(stage, event, true)));
+  const last = await drag.end();
+  const after = { gesture: drag.gesture, ifRevision: last?.revision ?? state.revision };
+  if (last?.list && isTakenBack(stage, last, fixed)) {
+    await edit(held ? deletionOf([name]) : [{ op: "delete", kind: "list", name }], after);
+  } else if (last?.list && !held) {
+    await takeBorder(name, spot, undefined, after);
+  } else {
+    await refresh();
+  }
+}
+
+export async function pressBorder(stage: Stage, press: Press, spot: Spot): Promise<void> {
+  const kind = await press.kind;
+  if (kind === "drag" && state.tool === "pick") {
+    await dragBorder(stage, press, spot);
+  } else if (kind !== "cancelled") {
+    await clickBorder(tappedRing(stage, press) ?? spot);
+  }
 }

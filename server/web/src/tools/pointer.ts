@@ -1,40 +1,34 @@
-// Shares the pointer between the tools and the camera. A press asks the server what is under it,
-// and the camera waits for the answer: what the tool cannot use orbits the view.
+// Shares the pointer between the tools and the camera. The camera waits until a press knows what is
+// under it: what the tool cannot use moves the view.
 
 import type { Cursor, Hover } from "selvage-client";
 import { state, subscribe, update } from "../state.ts";
-import type { CursorView } from "../view/cursor.ts";
 import type { Stage } from "../view/stage.ts";
-import { enqueue } from "../work/server.ts";
-import { session } from "../work/session.ts";
-import { aim } from "./aim.ts";
-import { dragPanel } from "./arrange.ts";
-import { pickBorder, setEnd } from "./borders.ts";
+import type { Views } from "../view/views.ts";
+import { acceptsActions, act } from "../work/actions.ts";
+import { selectPiece } from "../work/pieces.ts";
+import { localTable } from "../work/session.ts";
+import { aim, pick, spotOf } from "./aim.ts";
+import { dragPiece, setOnBody } from "./arrange.ts";
+import { pressBorder } from "./borders.ts";
 import { Press } from "./press.ts";
+import type { Preview } from "./preview.ts";
 
-type Work = () => Promise<void>;
-
-/** What the tool in hand does with a press, if it has a use for it. */
-function workFor(stage: Stage, press: Press, { panel, snap, point }: Cursor): Work | undefined {
-  if (!panel || !point) {
-    return undefined;
-  }
-  if (state.tool === "move" || state.tool === "turn") {
-    return () => dragPanel(stage, press, panel);
-  }
-  const tool = state.tool === "pick" ? pickBorder : setEnd;
-  return snap ? () => tool({ stage, press, panel, snap }) : undefined;
+function isArranging(): boolean {
+  return state.tool === "move" || state.tool === "turn";
 }
 
 export class Pointer {
   readonly #stage: Stage;
-  readonly #cursor: CursorView;
+  readonly #views: Views;
+  readonly #preview: Preview;
   #hover: Hover | undefined;
   #press: Press | undefined;
 
-  constructor(stage: Stage, cursor: CursorView) {
+  constructor(stage: Stage, views: Views, preview: Preview) {
     this.#stage = stage;
-    this.#cursor = cursor;
+    this.#views = views;
+    this.#preview = preview;
     const { canvas } = stage;
     // Before the camera's controls, which ignore a second finger while they wait.
     canvas.addEventListener("pointerdown", () => this.#finish("cancelled"), { capture: true });
@@ -45,37 +39,60 @@ export class Pointer {
     addEventListener("pointercancel", () => this.#finish("cancelled"));
     addEventListener("blur", () => this.#finish("cancelled"));
     stage.onCameraChange(() => this.#hideCursor());
-    subscribe(() => state.sewn && this.#hideCursor());
+    subscribe((changed) => {
+      if (changed.includes("revision") || changed.includes("tool")) {
+        this.#hideCursor();
+      }
+    });
   }
 
   #down(event: PointerEvent): void {
     const pans = event.button !== 0 || event.shiftKey || event.ctrlKey || event.metaKey;
-    if (pans || !event.isPrimary || state.sewn || state.panels.size === 0) {
+    if (pans || !event.isPrimary || state.step === "wear" || !acceptsActions()) {
       return;
     }
-    const { controls } = this.#stage;
     const press = new Press(event);
+    const piece = this.#views.pieceAlong(this.#stage.sight(event));
     this.#press = press;
     this.#hideCursor();
-    controls.enabled = false;
+    if (isArranging() && piece) {
+      this.#stage.controls.enabled = false;
+      act(() => dragPiece(this.#stage, press, piece));
+    } else if (state.step === "sew" && !isArranging() && state.pieces.size > 0) {
+      this.#pressTable(press, piece);
+    } else {
+      press.kind.then((kind) => kind === "click" && this.#clickScene(event, piece));
+    }
+  }
 
-    const picked = session().pick(aim(this.#stage, event));
-    const work = picked.then((cursor) => workFor(this.#stage, press, cursor));
-    work
+  #pressTable(press: Press, piece: string | undefined): void {
+    const { controls } = this.#stage;
+    controls.enabled = false;
+    const picked = pick(aim(this.#stage, press.down, state.tool === "ends")).then(spotOf);
+    picked
       .catch(() => undefined)
-      .then((found) => {
-        controls.enabled ||= !found && this.#press === press;
+      .then((spot) => {
+        controls.enabled ||= !spot && this.#press === press;
       });
     // Queued at once, so that quick clicks act in their order.
-    enqueue(async () => {
-      const found = await work;
-      if (found) {
-        await found();
+    act(async () => {
+      const spot = await picked;
+      if (spot) {
+        await pressBorder(this.#stage, press, spot);
       } else if ((await press.kind) === "click") {
-        const { hit, panel } = await picked;
-        update({ selectedPanel: hit && panel, selectedSeam: state.extending?.seam ?? null });
+        update({ selectedPiece: piece ?? null, selectedSeam: state.extending?.seam ?? null });
       }
     });
+  }
+
+  #clickScene(event: PointerEvent, piece: string | undefined): void {
+    const selected = state.pieces.get(state.selectedPiece ?? "");
+    const isPlacing = selected && state.step === "place" && !isArranging();
+    if (isPlacing && (!selected.placed || this.#views.isBodyAlong(this.#stage.sight(event)))) {
+      setOnBody(this.#stage, this.#views, event);
+    } else {
+      selectPiece(piece ?? null);
+    }
   }
 
   #move(event: PointerEvent): void {
@@ -86,13 +103,23 @@ export class Pointer {
       return;
     }
     const hovers = event.target === this.#stage.canvas && event.buttons === 0;
-    if (hovers && !state.sewn && state.panels.size > 0) {
-      this.#hover ??= session().hover({
-        onCursor: (cursor) => this.#cursor.show(cursor, state.tool === "pick"),
+    const picks = state.step === "sew" && !isArranging() && state.pieces.size > 0;
+    if (hovers && picks && acceptsActions()) {
+      this.#hover ??= localTable().hover({
+        onCursor: (cursor) => this.#showCursor(cursor),
         // A press reports the failure; a passing pointer should not.
         onError: () => this.#hideCursor(),
       });
-      this.#hover.move(aim(this.#stage, event));
+      this.#hover.move(aim(this.#stage, event, state.tool === "ends"));
+    }
+  }
+
+  #showCursor(cursor: Cursor): void {
+    const spot = spotOf(cursor);
+    if (spot) {
+      this.#preview.show(spot, Boolean(cursor.landmark));
+    } else {
+      this.#preview.hide();
     }
   }
 
@@ -106,6 +133,6 @@ export class Pointer {
   #hideCursor(): void {
     this.#hover?.cancel();
     this.#hover = undefined;
-    this.#cursor.show(null);
+    this.#preview.hide();
   }
 }

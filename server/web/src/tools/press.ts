@@ -1,14 +1,16 @@
 /** How far a pointer may stray, in pixels, and still click. */
-const CLICK_SLOP = { mouse: 4, touch: 10 };
+const CLICK_SLOP = { mouse: 5, touch: 10 };
 
 type Kind = "click" | "drag" | "cancelled";
 
-/** One press of a pointer. It keeps its moves, since a tool joins in only after the server's pick. */
+/** One press of a pointer. It keeps its moves, since a tool joins in only after its pick. */
 export class Press {
   readonly down: PointerEvent;
   /** Known as soon as the pointer has strayed or lifted. */
   readonly kind: Promise<Kind>;
   readonly ended: Promise<void>;
+  /** The move that made it a drag. */
+  strayed: PointerEvent | undefined;
   readonly #moves: PointerEvent[] = [];
   #listener: ((event: PointerEvent) => void) | undefined;
   #decide: (kind: Kind) => void = () => {};
@@ -26,8 +28,9 @@ export class Press {
 
   move(event: PointerEvent): void {
     const { clientX, clientY, pointerType } = this.down;
-    const strayed = Math.hypot(event.clientX - clientX, event.clientY - clientY);
-    if (strayed > CLICK_SLOP[pointerType === "mouse" ? "mouse" : "touch"]) {
+    const distance = Math.hypot(event.clientX - clientX, event.clientY - clientY);
+    if (distance > CLICK_SLOP[pointerType === "mouse" ? "mouse" : "touch"]) {
+      this.strayed ??= event;
       this.#decide("drag");
     }
     this.#moves.push(event);

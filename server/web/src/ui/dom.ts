@@ -69,29 +69,48 @@ export function iconButton(name: IconName, label: string, onClick: () => unknown
   return button("", onClick, { icon: name, label, className: "quiet icon" });
 }
 
-export function choice(
-  type: "checkbox" | "radio",
-  text: string,
-  help: string,
-  checked: boolean,
-  onChange: (checked: boolean) => void,
+/** A row of buttons, of which one is pressed. */
+export function choices<T extends string>(
+  label: string,
+  values: T[],
+  chosen: T | null | undefined,
+  choose: (value: T) => unknown,
 ): HTMLElement {
-  const input = element("input");
-  Object.assign(input, { type, checked, name: type === "radio" ? "choice" : "" });
-  input.dataset.key = text;
-  input.addEventListener("change", () => onChange(input.checked));
-  const label = element("label", "choice", input, text);
-  label.title = help;
-  return label;
+  const buttons = values.map((value) =>
+    button(value, () => value !== chosen && choose(value), { pressed: value === chosen }),
+  );
+  const row = element("div", "options", ...buttons);
+  row.role = "group";
+  row.ariaLabel = label;
+  return row;
 }
 
-/** Replaces an element's content, and keeps the keyboard's focus on the same control. */
+export function section(title: string, ...children: Child[]): HTMLElement {
+  return element("section", "", element("h2", "", title), ...children);
+}
+
+function controlsIn(parent: HTMLElement): HTMLElement[] {
+  return [...parent.querySelectorAll<HTMLElement>("[data-key]:enabled")];
+}
+
+/**
+ * Replaces an element's content, unless it would look the same. The keyboard's focus stays on its
+ * control; if that has gone it moves to the nearest one before it, or else to the stage.
+ */
 export function fill(parent: HTMLElement, ...children: Child[]): void {
-  const focused = parent.querySelector<HTMLElement>(":focus")?.dataset.key;
-  parent.replaceChildren(...present(children));
-  if (focused) {
-    const controls = [...parent.querySelectorAll<HTMLElement>("[data-key]")];
-    controls.find((control) => control.dataset.key === focused)?.focus({ preventScroll: true });
+  const next = parent.cloneNode() as HTMLElement;
+  next.append(...present(children));
+  if (next.isEqualNode(parent)) {
+    return;
+  }
+  const before = controlsIn(parent);
+  const index = before.indexOf(document.activeElement as HTMLElement);
+  parent.replaceChildren(...next.childNodes);
+  if (index >= 0) {
+    const controls = controlsIn(parent);
+    const keys = before.slice(0, index + 1).map(({ dataset }) => dataset.key);
+    const kept = keys.flatMap((key) => controls.find(({ dataset }) => dataset.key === key) ?? []);
+    (kept.at(-1) ?? controls[0] ?? byId("canvas")).focus({ preventScroll: true });
   }
 }
 
@@ -101,4 +120,19 @@ export function download(file: Blob, name: string): void {
   link.download = name;
   link.click();
   setTimeout(() => URL.revokeObjectURL(link.href), 60_000);
+}
+
+/** A row that opens to show `body`. `key` keeps the keyboard's focus on it. */
+export function card(
+  key: string,
+  heading: Child[],
+  toggle: () => void,
+  body: Child[] | false,
+): HTMLElement {
+  const row = button("", toggle, { className: "row quiet" });
+  row.dataset.key = key;
+  row.ariaExpanded = String(Boolean(body));
+  row.append(...present(heading));
+  const content = body && present(body).length > 0 && element("div", "body", ...body);
+  return element("div", body ? "card open" : "card", row, content);
 }

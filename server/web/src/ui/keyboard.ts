@@ -1,12 +1,13 @@
 import { Vector3 } from "three";
-import { panelBox, sizeOf } from "../geometry.ts";
+import { placedBox, sizeOf } from "../geometry.ts";
 import { state } from "../state.ts";
-import { shiftPanel } from "../work/panels.ts";
+import { act } from "../work/actions.ts";
+import { shiftPiece } from "../work/pieces.ts";
 import { travel } from "../work/session.ts";
 import { cancel } from "./hint.ts";
 import { chooseTool, TOOLS } from "./toolbar.ts";
 
-/** A nudge, as a share of the panel's diagonal. */
+/** A nudge, as a share of the piece's diagonal. */
 const NUDGE = 0.02;
 const NUDGES = new Map([
   ["arrowleft", new Vector3(-1, 0, 0)],
@@ -21,21 +22,23 @@ type Action = (() => void) | undefined;
 
 function nudgeFor(key: string): Action {
   const way = NUDGES.get(key);
-  const name = state.selectedPanel ?? "";
-  const panel = state.panels.get(name);
-  if (!way || !panel || state.tool !== "move" || state.sewn) {
+  const name = state.selectedPiece ?? "";
+  const piece = state.pieces.get(name);
+  const leavesTable = state.step === "sew" && way?.z !== 0;
+  if (!way || !piece || state.tool !== "move" || leavesTable) {
     return undefined;
   }
-  return () => shiftPanel(name, way.clone().setLength(sizeOf(panelBox(panel)).length() * NUDGE));
+  const length = sizeOf(placedBox(piece.shape, piece.table)).length() * NUDGE;
+  return () => shiftPiece(name, way.clone().setLength(length));
 }
 
 function actionFor(event: KeyboardEvent, fitView: () => void): Action {
   const key = event.key.toLowerCase();
   if (event.ctrlKey || event.metaKey) {
-    const redoes = key === "y" || event.shiftKey;
-    return key === "z" || key === "y" ? () => travel(redoes ? "redo" : "undo") : undefined;
+    const way = key === "y" || event.shiftKey ? "redo" : "undo";
+    return key === "z" || key === "y" ? () => act(() => travel(way)) : undefined;
   }
-  const numbered = TOOLS[Number(key) - 1];
+  const numbered = TOOLS[state.step][Number(key) - 1];
   if (numbered) {
     return () => chooseTool(numbered.tool);
   }

@@ -1,3 +1,5 @@
+// Messages in the sidebar. Each goes when its cause does.
+
 import { button, byId, element, iconButton } from "./dom.ts";
 
 export interface Offer {
@@ -5,63 +7,50 @@ export interface Offer {
   act: () => unknown;
 }
 
-const PREFIXES = { info: "", caution: "Warning: ", error: "Error: " };
-const INFO_MILLISECONDS = 8000;
+interface Terms {
+  offer?: Offer | undefined;
+  /** The message stays while this is true. Without it, the message goes at the next action. */
+  holds?: () => boolean;
+}
 
-/** Shows a message in the sidebar. All but plain information stays until it is dismissed. */
-export function notify(kind: keyof typeof PREFIXES, text: string, offer?: Offer): void {
-  const board = byId("notices");
-  const message = element("p", "", element("strong", "", PREFIXES[kind]), text);
-  const notice = element("div", `notice ${kind}`, message);
+const shown = new Map<HTMLElement, Terms>();
+
+function remove(notice: HTMLElement): void {
+  notice.remove();
+  shown.delete(notice);
+}
+
+function removeWhere(isOver: (terms: Terms, notice: HTMLElement) => boolean): void {
+  for (const [notice, terms] of shown) {
+    if (isOver(terms, notice)) {
+      remove(notice);
+    }
+  }
+}
+
+export function notify(kind: "info" | "caution" | "error", text: string, terms: Terms = {}): void {
+  const { offer } = terms;
+  const notice = element("div", `notice ${kind}`, element("p", "", text));
   if (offer) {
     const accept = (): void => {
-      notice.remove();
+      remove(notice);
       offer.act();
     };
     notice.append(button(offer.text, accept));
-  } else if (kind === "info") {
-    setTimeout(() => notice.remove(), INFO_MILLISECONDS);
   }
-  notice.append(iconButton("close", "Dismiss", () => notice.remove()));
+  notice.append(iconButton("close", "Dismiss", () => remove(notice)));
   if (kind === "error") {
     notice.role = "alert";
   }
-  [...board.children].find((old) => old.textContent === notice.textContent)?.remove();
-  board.prepend(notice);
+  removeWhere((_, old) => old.textContent === notice.textContent);
+  shown.set(notice, terms);
+  byId("notices").prepend(notice);
 }
 
-/** Takes back a message that no longer holds. */
-export function withdraw(text: string): void {
-  for (const notice of [...byId("notices").children]) {
-    if (notice.textContent?.includes(text)) {
-      notice.remove();
-    }
-  }
+export function dropOutdatedNotices(): void {
+  removeWhere(({ holds }) => holds?.() === false);
 }
 
-export function clearNotices(): void {
-  byId("notices").replaceChildren();
-}
-
-/** Shows the progress bar while `work` runs. The bar is indeterminate until a share is reported. */
-export async function withProgress<T>(
-  text: string,
-  work: (report: (share: number) => void) => Promise<T>,
-): Promise<T> {
-  const bar = byId<HTMLProgressElement>("progress-bar");
-  const report = (share: number): void => {
-    if (share > 0 && share < 1) {
-      bar.value = share;
-    } else {
-      bar.removeAttribute("value");
-    }
-  };
-  report(0);
-  byId("progress-text").textContent = text;
-  byId("progress").hidden = false;
-  try {
-    return await work(report);
-  } finally {
-    byId("progress").hidden = true;
-  }
+export function dropNoticesOfLastAction(): void {
+  removeWhere(({ holds }) => holds === undefined);
 }

@@ -1,119 +1,102 @@
 // The sidebar's seams, and the borders that have no seam yet.
 
 import type { Seam } from "selvage-client";
-import { looseLists, type Side, seamOf, state, update } from "../state.ts";
+import { seamTag, seamTitle } from "../names.ts";
+import { listsOf, looseLists, type Side, state, update } from "../state.ts";
 import {
-  deleteLists,
+  deleteBorders,
+  extendSide,
   flipSeam,
-  moveListEarlier,
-  pairDraft,
-  reverseList,
-  toggleInDraft,
+  moveBorderEarlier,
+  renameSeam,
+  reverseBorder,
+  selectSeam,
+  sewTouchingPieces,
 } from "../work/seams.ts";
-import { button, type Child, choice, element, iconButton } from "./dom.ts";
+import { unitOfGarment } from "../work/session.ts";
+import { button, type Child, card, element, iconButton, section } from "./dom.ts";
 import { formatLength } from "./format.ts";
+import { isFaulty, seamWarning } from "./wording.ts";
 
-function listRow(name: string, ...controls: Child[]): HTMLElement {
+function borderRow(name: string, label: string, ...controls: Child[]): HTMLElement {
   const list = state.lists.get(name);
-  const title = element("span", "title", seamOf(name) ? list?.panel : name);
-  title.title = `${name}, on ${list?.panel}`;
-  return element(
+  const row = element(
     "div",
-    "row list",
-    title,
-    element("span", "figure", formatLength(list?.length ?? 0)),
+    "row border",
+    element("span", "title", list?.panel),
+    element("span", "figure", formatLength(list?.length ?? 0, unitOfGarment())),
     ...controls,
-    iconButton("reverse", `Reverse ${name}`, () => reverseList(name)),
-    iconButton("remove", `Delete ${name}`, () => deleteLists([name])),
+    iconButton("remove", `Delete ${label}`, () => deleteBorders([name])),
   );
+  row.dataset.border = name;
+  return row;
 }
 
 function sideRows(name: string, seam: Seam, side: Side): HTMLElement {
   const letter = side.toUpperCase();
   const adding = state.extending?.seam === name && state.extending.side === side;
-  const extend = (): void => {
-    const tool = state.tool === "ends" ? "ends" : "pick";
-    update({ extending: adding ? null : { seam: name, side }, tool });
-  };
+  const toggle = (): void => (adding ? update({ extending: null }) : extendSide(name, side));
   const heading = element(
     "div",
     "row",
     element("span", `tag ${side}`, letter),
-    element("span", "title", `Length ${formatLength(seam[`length_${side}`])}`),
-    button("Add border", extend, {
+    element("span", "title", formatLength(seam[`length_${side}`], unitOfGarment())),
+    button("Add border", toggle, {
       icon: "plus",
       className: "quiet",
       label: `Add border to side ${letter}`,
       pressed: adding,
     }),
   );
-  const earlier = (list: string): HTMLElement =>
-    iconButton("up", `Move ${list} earlier`, () => moveListEarlier(name, side, list));
-  const lists = seam[side].map((list, index) => listRow(list, index > 0 && earlier(list)));
-  return element("div", "", heading, ...lists);
+  const rows = seam[side].map((list, index) => {
+    const label = `border ${index + 1} of side ${letter}`;
+    const earlier = (): void => moveBorderEarlier(name, side, list);
+    return borderRow(
+      list,
+      label,
+      index > 0 && iconButton("up", `Move ${label} earlier`, earlier),
+      seam[side].length > 1 && iconButton("reverse", `Reverse ${label}`, () => reverseBorder(list)),
+    );
+  });
+  return element("div", "", heading, ...rows);
 }
 
-function seamBody(name: string, seam: Seam): HTMLElement {
-  return element(
-    "div",
-    "body",
+function seamBody(name: string, seam: Seam): Child[] {
+  return [
     sideRows(name, seam, "a"),
     sideRows(name, seam, "b"),
-    ...seam.warnings.map(({ detail }) => element("p", "warning", detail)),
+    ...seam.warnings.map((warning) => element("p", "warning", seamWarning(name, seam, warning))),
     element(
       "div",
-      "actions",
+      "actions three",
       button("Flip", () => flipSeam(name), { icon: "flip" }),
-      button("Delete seam", () => deleteLists([...seam.a, ...seam.b]), { icon: "remove" }),
+      button("Rename", () => renameSeam(name), { icon: "rename", label: "Rename seam" }),
+      button("Unpick", () => deleteBorders(listsOf(seam)), { icon: "remove" }),
     ),
-  );
+  ];
 }
 
-function seamCard([name, seam]: [string, Seam], index: number): HTMLElement {
+function seamCard([name, seam]: [string, Seam]): HTMLElement {
   const open = name === state.selectedSeam;
-  const toggle = (): void => update({ selectedSeam: open ? null : name, selectedPanel: null });
-  const heading = button("", toggle, { className: "row quiet" });
-  heading.dataset.key = `seam ${name}`;
-  heading.ariaExpanded = String(open);
-  heading.append(
-    element("span", "tag thread", String(index + 1)),
-    element("span", "title", name),
-    !open && seam.warnings.length > 0 ? element("span", "warning", "check") : "",
-    element("span", "figure", `${formatLength(seam.length_a)} to ${formatLength(seam.length_b)}`),
-  );
-  return element("div", open ? "card open" : "card", heading, open && seamBody(name, seam));
+  const heading = [
+    element("span", isFaulty(seam) ? "tag faulty" : "tag thread", seamTag(name)),
+    element("span", "title", seamTitle(name)),
+    !open && seam.warnings.length > 0 && element("span", "warning", "check"),
+    element("span", "figure", formatLength(seam.length_a, unitOfGarment())),
+  ];
+  const toggle = (): void => selectSeam(open ? null : name);
+  return card(`seam ${name}`, heading, toggle, open && seamBody(name, seam));
 }
 
 export function seamSection(): HTMLElement {
-  return element(
-    "section",
-    "",
-    element("h2", "", "Seams"),
+  const loose = looseLists();
+  const find = button("Sew where pieces touch", sewTouchingPieces, { className: "link" });
+  return section(
+    "Seams",
     ...[...state.seams].map(seamCard),
     state.seams.size === 0 && element("p", "note", "None yet. Two borders make a seam."),
-  );
-}
-
-export function borderSection(): HTMLElement {
-  const sideButton = (name: string, side: Side): HTMLElement =>
-    button(side.toUpperCase(), () => toggleInDraft(name, side), {
-      label: `Put ${name} on side ${side.toUpperCase()}`,
-      pressed: state.draft[side].includes(name),
-    });
-  const loose = looseLists();
-  const disabled = state.draft.a.length === 0 || state.draft.b.length === 0;
-  return element(
-    "section",
-    "",
-    element("h2", "", "Borders"),
-    choice(
-      "checkbox",
-      "Pair every two as I pick them",
-      "Turn off to pick several borders first, and then choose their sides",
-      state.pairAtOnce,
-      (pairAtOnce) => update({ pairAtOnce }),
-    ),
-    ...loose.map((name) => listRow(name, sideButton(name, "a"), sideButton(name, "b"))),
-    loose.length > 1 && button("Pair A with B", pairDraft, { disabled }),
+    loose.length > 0 && element("p", "note", "Picked, but not sewn yet:"),
+    ...loose.map((name, index) => borderRow(name, `unsewn border ${index + 1}`)),
+    state.pieces.size > 0 && find,
   );
 }

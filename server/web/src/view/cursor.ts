@@ -1,68 +1,42 @@
-// The snapped cursor, and a preview of the side that a click would take.
+// The snapped cursor, and a preview of the border that a click would take.
 
-import type { Cursor, Loop } from "selvage-client";
-import type { Vector3 } from "three";
-import { matrix, vector } from "../geometry.ts";
-import { state } from "../state.ts";
+import type { Vector } from "selvage-client";
+import { vector } from "../geometry.ts";
 import { Markers } from "./markers.ts";
 import type { Stage } from "./stage.ts";
 import { Strokes } from "./strokes.ts";
 
-/** The points from corner to corner around an edge, in mesh space. */
-function sideAround(loop: Loop, edge: number): Vector3[] {
-  const corners = new Set(loop.corners);
-  const { edges, points, closed } = loop;
-  const wrap = (index: number): number => (index + edges.length) % edges.length;
-  let first = edge - edges[0].id;
-  let last = first;
-  const hasRoom = (): boolean => last - first + 1 < edges.length;
-  while (hasRoom() && (closed || first > 0) && !corners.has(edges[wrap(first)].v1)) {
-    first--;
-  }
-  while (hasRoom() && (closed || last < edges.length - 1) && !corners.has(edges[wrap(last)].v2)) {
-    last++;
-  }
-  const starts = Array.from({ length: last - first + 1 }, (_, step) => points[wrap(first + step)]);
-  return [...starts, points[wrap(last) + 1]].map(vector);
-}
-
 export class CursorView {
   readonly #stage: Stage;
   readonly #markers: Markers;
-  readonly #side = new Strokes();
-  #previewed: Vector3[] = [];
+  readonly #border = new Strokes();
+  #previewed = "";
 
   constructor(stage: Stage) {
     this.#stage = stage;
     this.#markers = new Markers(stage);
-    stage.scene.add(this.#side);
+    stage.scene.add(this.#border);
   }
 
-  show(cursor: Cursor | null, previewSide = false): void {
-    const picking = state.tool === "pick" || state.tool === "ends";
-    const panel = cursor?.panel ? state.panels.get(cursor.panel) : undefined;
-    const snap = picking ? cursor?.snap : null;
-    this.#stage.canvas.dataset.over = snap ? "border" : !picking && cursor?.point ? "panel" : "";
-    this.#markers.show(snap ? [{ point: vector(snap.point), kind: "cursor" }] : []);
-
-    const loop = snap && panel?.shape.loops[snap.loop];
-    if (previewSide && loop) {
-      const transform = matrix(panel.transform);
-      this.#preview(sideAround(loop, snap.edge.id).map((point) => point.applyMatrix4(transform)));
-    } else {
-      this.#preview([]);
-    }
+  /** `isPulled` says that the cursor has jumped to a corner, a notch or a border's end. */
+  showPoint(point: Vector, isPulled: boolean): void {
+    this.#stage.canvas.dataset.over = "border";
+    this.#markers.show([{ point: vector(point), kind: isPulled ? "cursor pulled" : "cursor" }]);
   }
 
-  /** Draws a frame only when the side changes, not at each move along it. */
-  #preview(points: Vector3[]): void {
-    const old = this.#previewed;
-    if (points.length === old.length && points.every((point, index) => point.equals(old[index]))) {
-      return;
+  hide(): void {
+    this.#stage.canvas.dataset.over = "";
+    this.#markers.show([]);
+    this.showBorder([]);
+  }
+
+  /** Draws a frame only when the border changes, not at each move along it. */
+  showBorder(points: Vector[]): void {
+    if (points.join() !== this.#previewed) {
+      this.#previewed = points.join();
+      this.#border.erase();
+      this.#border.paths([points.map(vector)], { colour: "accent", width: 4 });
+      this.#stage.redraw();
     }
-    this.#previewed = points;
-    this.#side.erase();
-    this.#side.paths([points], { colour: "accent", width: 4 });
-    this.#stage.redraw();
   }
 }

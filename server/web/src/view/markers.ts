@@ -1,6 +1,6 @@
 // Labels and arrows pinned to points of the scene. They are elements, so text stays sharp.
 
-import { Box2, Vector2, type Vector3 } from "three";
+import { Box2, type Box3, Vector2, Vector3 } from "three";
 import { byId, element } from "../ui/dom.ts";
 import type { Stage } from "./stage.ts";
 
@@ -11,31 +11,35 @@ export interface Marker {
   text?: string;
   /** Turns the marker to point this way. */
   heading?: Vector3;
-  /** Gives way to other labels, and hides behind cloth. */
+  /** What it names. A marker that would hide this goes below it, or away if it is minor. */
+  subject?: Box3;
+  /** Gives way to other labels. */
   minor?: boolean;
 }
 
+const LABEL_HEIGHT = 20;
+/** A minor marker shows on nothing smaller than this, in pixels. */
+const LEAST_SUBJECT = 24;
+
 /** About the pixels that a label takes. Measuring each would lay the page out again and again. */
-function roomFor(text: string, at: Vector2): Box2 {
-  return new Box2().setFromCenterAndSize(at, new Vector2(Math.min(12 + 7 * text.length, 160), 18));
+function labelSize(text: string): Vector2 {
+  return new Vector2(Math.min(12 + 7.5 * text.length, 160), LABEL_HEIGHT);
 }
 
 export class Markers {
   readonly #stage: Stage;
   readonly #layer = element("div");
-  readonly #isCovered: (point: Vector3) => boolean;
   #shown: [Marker, HTMLElement][] = [];
 
-  constructor(stage: Stage, isCovered = (_point: Vector3): boolean => false) {
-    this.#isCovered = isCovered;
+  constructor(stage: Stage) {
     this.#stage = stage;
     byId("markers").append(this.#layer);
     stage.onCameraChange(() => this.#place());
   }
 
+  /** Where labels crowd each other, the earlier ones stay. */
   show(markers: Marker[]): void {
-    const minorLast = markers.toSorted((a, b) => Number(a.minor ?? 0) - Number(b.minor ?? 0));
-    this.#shown = minorLast.map((marker) => [
+    this.#shown = markers.map((marker) => [
       marker,
       element("div", `marker ${marker.kind}`, marker.text ?? ""),
     ]);
@@ -43,13 +47,34 @@ export class Markers {
     this.#layer.replaceChildren(...this.#shown.map(([, node]) => node));
   }
 
+  #onScreen({ min, max }: Box3): Box2 {
+    const corners = [min.x, max.x].flatMap((x) =>
+      [min.y, max.y].flatMap((y) => [min.z, max.z].map((z) => new Vector3(x, y, z))),
+    );
+    return new Box2().setFromPoints(corners.flatMap((point) => this.#stage.project(point) ?? []));
+  }
+
+  #spotFor({ point, text = "", subject, minor }: Marker): Vector2 | null {
+    const at = this.#stage.project(point);
+    if (!at || !subject) {
+      return at;
+    }
+    const area = this.#onScreen(subject);
+    const size = area.getSize(new Vector2());
+    if (minor) {
+      return size.length() < LEAST_SUBJECT ? null : at;
+    }
+    const fits = size.x > labelSize(text).x + 24 && size.y > LABEL_HEIGHT + 24;
+    return fits ? at : at.setY(area.max.y + LABEL_HEIGHT * 0.75);
+  }
+
   #place(): void {
     const taken: Box2[] = [];
-    for (const [{ point, heading, text, minor }, node] of this.#shown) {
-      const at = this.#stage.project(point);
-      const room = at && text ? roomFor(text, at) : undefined;
-      const crowded = room && taken.some((other) => other.intersectsBox(room));
-      node.hidden = !at || Boolean(minor && (crowded || this.#isCovered(point)));
+    for (const [marker, node] of this.#shown) {
+      const { point, heading, text } = marker;
+      const at = this.#spotFor(marker);
+      const room = at && text ? new Box2().setFromCenterAndSize(at, labelSize(text)) : undefined;
+      node.hidden = !at || Boolean(room && taken.some((other) => other.intersectsBox(room)));
       if (!at || node.hidden) {
         continue;
       }

@@ -1,23 +1,34 @@
 // The canvas and its camera. A frame is drawn only when something asks for one.
 
+import type { PointerLike } from "selvage-client";
 import {
   type Box3,
   DirectionalLight,
   HemisphereLight,
+  MOUSE,
   PerspectiveCamera,
+  Raycaster,
   Scene,
+  TOUCH,
   Vector2,
   Vector3,
   WebGLRenderer,
 } from "three";
 import { OrbitControls } from "three/addons/controls/OrbitControls.js";
 import { centreOf, sizeOf } from "../geometry.ts";
+import { Refusal } from "../ui/wording.ts";
 
-export const FACE_ON = new Vector3(0, 0, 1);
-export const THREE_QUARTER = new Vector3(0.42, 0.26, 1).normalize();
+/** The sides from which the camera may look. A body faces +z. */
+export const SIDES = {
+  front: new Vector3(0, 0, 1),
+  back: new Vector3(0, 0, -1),
+  side: new Vector3(1, 0, 0),
+  above: new Vector3(0, 1, 0.06).normalize(),
+  angled: new Vector3(0.42, 0.14, 1).normalize(),
+};
 
 /** Pixels left free around what is fitted. The tools lie in the vertical margin. */
-const MARGIN = { x: 24, y: 70 };
+const MARGIN = { x: 24, y: 56 };
 
 export class Stage {
   readonly canvas: HTMLCanvasElement;
@@ -36,7 +47,7 @@ export class Stage {
   constructor(canvas: HTMLCanvasElement) {
     const context = canvas.getContext("webgl2", { antialias: true });
     if (!context) {
-      throw new Error(
+      throw new Refusal(
         "This browser gives the page no WebGL 2, which draws the cloth. " +
           "Turn on hardware acceleration in its settings, or try another browser.",
       );
@@ -45,11 +56,11 @@ export class Stage {
     this.#renderer = new WebGLRenderer({ canvas, context, alpha: true });
     this.#renderer.setClearAlpha(0);
 
-    const lamp = new DirectionalLight(0xffffff, 1.7);
-    lamp.position.set(-0.45, 0.55, 1);
+    const lamp = new DirectionalLight(0xffffff, 2.3);
+    lamp.position.set(-0.75, 0.6, 1);
     this.camera.add(lamp, lamp.target);
     this.camera.position.z = 1;
-    this.scene.add(this.camera, new HemisphereLight(0xffffff, 0xd8d2c8, 1.85));
+    this.scene.add(this.camera, new HemisphereLight(0xffffff, 0xb8b0a4, 1.55));
 
     this.controls = new OrbitControls(this.camera, canvas);
     this.controls.zoomToCursor = true;
@@ -83,6 +94,13 @@ export class Stage {
 
   onCameraChange(listener: () => void): void {
     this.#cameraListeners.push(listener);
+  }
+
+  /** Without orbiting, a drag slides the view instead, and the camera stays square to the table. */
+  allowOrbit(allowed: boolean): void {
+    this.controls.enableRotate = allowed;
+    this.controls.mouseButtons.LEFT = allowed ? MOUSE.ROTATE : MOUSE.PAN;
+    this.controls.touches.ONE = allowed ? TOUCH.ROTATE : TOUCH.PAN;
   }
 
   /** Shows the whole box, from the given side. */
@@ -120,14 +138,13 @@ export class Stage {
     return z > 1 ? null : new Vector2(((1 + x) * clientWidth) / 2, ((1 - y) * clientHeight) / 2);
   }
 
-  /** The point under the pointer that is as far from the screen as `level`. */
-  unproject(event: PointerEvent, level: Vector3): Vector3 {
+  /** The line of sight through the pointer. */
+  sight({ clientX, clientY }: PointerLike): Raycaster {
     const { left, top, width, height } = this.canvas.getBoundingClientRect();
-    return new Vector3(
-      ((event.clientX - left) / width) * 2 - 1,
-      1 - ((event.clientY - top) / height) * 2,
-      level.clone().project(this.camera).z,
-    ).unproject(this.camera);
+    const at = new Vector2(((clientX - left) / width) * 2 - 1, 1 - ((clientY - top) / height) * 2);
+    const sight = new Raycaster();
+    sight.setFromCamera(at, this.camera);
+    return sight;
   }
 
   /** The unit vector out of the screen. */

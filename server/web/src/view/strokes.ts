@@ -11,14 +11,14 @@ export interface Pen {
   colour: string;
   width: number;
   opacity?: number;
-  /** Shows through cloth that lies in front. */
-  xRay?: boolean;
+  /** Shows over wider lines. */
+  onTop?: boolean;
 }
 
 const materials = new Map<string, LineMaterial>();
 
-function materialOf({ colour, width, opacity = 1, xRay = false }: Pen): LineMaterial {
-  const key = `${colour} ${width} ${opacity} ${xRay}`;
+function materialOf({ colour, width, opacity = 1 }: Pen): LineMaterial {
+  const key = `${colour} ${width} ${opacity}`;
   const material =
     materials.get(key) ??
     new LineMaterial({
@@ -27,8 +27,7 @@ function materialOf({ colour, width, opacity = 1, xRay = false }: Pen): LineMate
       opacity,
       transparent: true,
       depthWrite: false,
-      depthTest: !xRay,
-      // A mirrored panel's lines would be culled otherwise.
+      // A mirrored piece's lines would be culled otherwise.
       side: DoubleSide,
       forceSinglePass: true,
     });
@@ -37,8 +36,9 @@ function materialOf({ colour, width, opacity = 1, xRay = false }: Pen): LineMate
 }
 
 export class Strokes extends Group {
-  /** Draws a line between each pair of points. Wider lines cover narrower ones. */
-  segments(ends: Vector3[], pen: Pen): void {
+  /** Wider lines cover narrower ones. */
+  paths(paths: Vector3[][], pen: Pen): void {
+    const ends = paths.flatMap((path) => path.slice(1).flatMap((end, index) => [path[index], end]));
     if (ends.length === 0) {
       return;
     }
@@ -47,13 +47,8 @@ export class Strokes extends Group {
     const geometry = new LineSegmentsGeometry().setPositions(positions);
     const lines = new LineSegments2(geometry, materialOf(pen));
     lines.position.copy(origin);
-    lines.renderOrder = pen.width;
+    lines.renderOrder = pen.onTop ? 100 : pen.width;
     this.add(lines);
-  }
-
-  paths(paths: Vector3[][], pen: Pen): void {
-    const ends = paths.flatMap((path) => path.slice(1).flatMap((end, index) => [path[index], end]));
-    this.segments(ends, pen);
   }
 
   erase(): void {

@@ -1,37 +1,109 @@
 // Draws the state on the stage, and points the camera at it.
 
-import { isThin, meshBox, panelBox, union } from "../geometry.ts";
+import type { Box3, Raycaster, Vector3 } from "three";
+import { isFlat, matrix, meshBox, placedBox, sizeOf, union, vector } from "../geometry.ts";
 import { state } from "../state.ts";
-import { ResultView } from "./result.ts";
-import { FACE_ON, type Stage, THREE_QUARTER } from "./stage.ts";
-import { TableView } from "./table.ts";
+import { nextPlace, nextStep } from "../work/guide.ts";
+import { notes } from "../work/recent.ts";
+import { type Marker, Markers } from "./markers.ts";
+import { themeColour } from "./palette.ts";
+import { PiecesView, shownBoxes } from "./pieces.ts";
+import { ResultView, shownGarment } from "./result.ts";
+import { SeamsView } from "./seams.ts";
+import { SIDES, type Stage } from "./stage.ts";
+import { Surface } from "./surface.ts";
+
+function guideMarkers(): Marker[] {
+  const target = state.step === "sew" ? nextStep()?.target : nextPlace();
+  return [
+    ...(target ? [{ point: vector(target.point), kind: "target" }] : []),
+    ...(state.firstEnd ? [{ point: vector(state.firstEnd.point), kind: "pin" }] : []),
+  ];
+}
+
+/** A garment whose seams were only joined was not made on the body. */
+function shownBody(): typeof state.body {
+  const isJoined = state.step === "wear" && state.result?.maps === null;
+  return state.step === "sew" || isJoined ? null : state.body;
+}
+
+function framedBox(): Box3 {
+  const body = shownBody();
+  const garment = shownGarment();
+  const cloth = garment ? meshBox(garment.shape.record) : union(shownBoxes());
+  if (!body || (state.step === "wear" && !cloth.isEmpty())) {
+    const margin = body ? sizeOf(cloth).y * 0.22 : 0;
+    return cloth.expandByVector(vector([0, margin, 0]));
+  }
+  return cloth.union(placedBox(body.shape, body.transform));
+}
+
+function usualSide(box: Box3): Vector3 {
+  const place = nextPlace();
+  if (place) {
+    return vector(place.eye).sub(vector(place.point)).add(SIDES.front).normalize();
+  }
+  const isSquare = state.step !== "wear" || isFlat(box);
+  return isSquare ? SIDES.front : SIDES.angled;
+}
 
 export class Views {
   readonly #stage: Stage;
-  readonly #table: TableView;
-  readonly #result: ResultView;
-  #showsResult = false;
+  readonly #markers: Markers;
+  readonly #pieces = new PiecesView();
+  readonly #seams = new SeamsView();
+  readonly #result = new ResultView();
+  #body: Surface | null = null;
+  #subject = "";
 
   constructor(stage: Stage) {
     this.#stage = stage;
-    this.#table = new TableView(stage);
-    this.#result = new ResultView(stage);
+    this.#markers = new Markers(stage);
+    stage.scene.add(this.#pieces, this.#seams, this.#result);
   }
 
   draw(): void {
-    this.#table.draw();
+    this.#pieces.visible = !shownGarment();
+    this.#seams.visible = this.#pieces.visible;
+    this.#markers.show([...this.#pieces.draw(), ...this.#seams.draw(), ...guideMarkers()]);
     this.#result.draw();
-    if (this.#showsResult !== Boolean(state.sewn)) {
-      this.#showsResult = Boolean(state.sewn);
+    this.#drawBody();
+
+    // The camera stays where the user has put it, until there is something else to look at.
+    const onTable = state.step === "sew" ? state.pieces.size : shownBody()?.transform;
+    const subject = JSON.stringify([notes().id, state.step, onTable, nextPlace()?.words]);
+    if (subject !== this.#subject) {
+      this.#subject = subject;
       this.fit();
     }
     this.#stage.redraw();
   }
 
-  /** Flat cloth is seen face on, and anything deeper from an angle that shows its depth. */
-  fit(): void {
-    const { sewn, panels } = state;
-    const box = sewn ? meshBox(sewn.record) : union([...panels.values()].map(panelBox));
-    this.#stage.fit(box, isThin(box, "z") ? FACE_ON : THREE_QUARTER);
+  /** Flat pieces on the table are always seen square on. */
+  fit(from?: Vector3): void {
+    const box = framedBox();
+    this.#stage.allowOrbit(state.step !== "sew" || !isFlat(box));
+    this.#stage.fit(box, from ?? usualSide(box));
+  }
+
+  pieceAlong(sight: Raycaster): string | undefined {
+    return this.#pieces.pieceAlong(sight);
+  }
+
+  isBodyAlong(sight: Raycaster): boolean {
+    return (this.#body?.distanceAlong(sight) ?? Infinity) < Infinity;
+  }
+
+  #drawBody(): void {
+    if (state.body?.shape !== this.#body?.shape) {
+      this.#body?.discard();
+      this.#body = state.body && new Surface(state.body.shape, "body");
+    }
+    if (this.#body && state.body) {
+      this.#body.visible = shownBody() !== null;
+      this.#body.dye(themeColour("skin"));
+      this.#body.place(matrix(state.body.transform));
+      this.#stage.scene.add(this.#body);
+    }
   }
 }

@@ -1,100 +1,152 @@
-// Uploads mesh files, and puts them on the table as panels.
+// Puts the pieces of pattern and mesh files on the table. Each file is first read on trial, which
+// tells what the user must be asked. A unit is never guessed.
 
-import type { Mesh, UploadOptions } from "selvage-client";
-import { panelBox } from "../geometry.ts";
-import { numberedName, state } from "../state.ts";
-import { count } from "../ui/format.ts";
-import { notify, type Offer, withProgress } from "../ui/notices.ts";
-import { scalePanel } from "./panels.ts";
-import { place } from "./placement.ts";
-import { describe, hasCode, server } from "./server.ts";
-import { begin, change, isUntouchedSample, record, session } from "./session.ts";
+import { type ImportResult, newGesture, SelvageError, type Unit } from "selvage-client";
+import type { Vector3 } from "three";
+import { meshBox, sizeOf } from "../geometry.ts";
+import { numberedName, stemOf } from "../names.ts";
+import { state, update } from "../state.ts";
+import { askForUnit, askWhereItGoes } from "../ui/dialogs.ts";
+import { notify } from "../ui/notices.ts";
+import { aboutFile, Refusal } from "../ui/wording.ts";
+import { convert } from "../units.ts";
+import { beginGarment } from "./garments.ts";
+import { addSource, isPattern, keepingSeams, withTrialImport } from "./patterns.ts";
+import { putPiece } from "./pieces.ts";
+import { isUntouched, note, notes } from "./recent.ts";
+import { abortable, patientServer, server } from "./server.ts";
+import { asShown, edit, lookForTouching, refresh } from "./session.ts";
+import { sending, withTask } from "./task.ts";
 
-/** At four bytes each, with a number after them, these fit in a name's 128 bytes. */
-const NAME_CHARACTERS = 30;
-/** Asking first logs a 404 in the console for a new file, and saves a small one next to nothing. */
-const WORTH_HASHING_BYTES = 8 << 20;
-
-export function upload(file: Blob, name: string, weld?: UploadOptions["weld"]): Promise<Mesh> {
-  return withProgress(`Uploading ${name}…`, (report) =>
-    server().meshes.upload(file, {
-      weld,
-      hashFirst: file.size >= WORTH_HASHING_BYTES,
-      onProgress: ({ loaded, total }) => report(loaded / total),
-    }),
-  );
+interface Reading {
+  file: File;
+  answer: ImportResult;
+  /** The user's answer, if the file states no unit. */
+  unit?: Unit | undefined;
+  /** The extent of a mesh file's first piece, in the file's own numbers. */
+  size?: Vector3 | undefined;
+  /** The user wants a mesh file as one piece. */
+  whole?: boolean;
 }
 
-function panelName(file: File, taken: Set<string>): string {
-  const stem = file.name.replace(/\.\w+$/, "").replace(/[\p{Cc}\p{Cs}]/gu, " ");
-  const fits = new TextEncoder().encode(stem).length <= NAME_CHARACTERS * 4;
-  const short = (fits ? stem : [...stem].slice(0, NAME_CHARACTERS).join("")).trim();
-  const name = /^\.{0,2}$/.test(short) ? "panel" : short;
-  return taken.has(name) ? numberedName(name, taken, 2) : name;
+async function tryFile(file: File, unit?: Unit): Promise<Reading> {
+  const describe = async (answer: ImportResult): Promise<Reading> => {
+    if (isPattern(answer)) {
+      return { file, answer, unit };
+    }
+    const first = await server().meshes.get(answer.pieces[0].mesh, abortable());
+    return { file, answer, size: sizeOf(meshBox(first)) };
+  };
+  return withTask(`Reading ${file.name}…`, () => withTrialImport(file, { unit }, describe));
 }
 
-/** Offers the weld that a `hairline_cracks` warning names. */
-function weldOffer(file: File, panel: string, weld: number): Offer {
-  const act = (): void =>
-    change(async (step) => {
-      const { id } = await upload(file, file.name, weld);
-      const transform = state.panels.get(panel)?.transform;
-      if (transform) {
-        await session().putPanel(panel, { mesh: id, transform }, step);
-      }
-    });
-  return { text: "Close the cracks", act };
-}
-
-function remarkOn(file: File, panel: string, mesh: Mesh, scale: number): void {
-  for (const { detail, weld } of mesh.warnings) {
-    const offer = weld ? weldOffer(file, panel, weld) : undefined;
-    notify("caution", `${file.name}: ${detail}`, offer);
-  }
-  const isCracked = mesh.warnings.some(({ code }) => code === "hairline_cracks");
-  if (mesh.topology.boundary_edges > 0 && mesh.topology.components > 1 && !isCracked) {
-    const pieces = `${file.name} has ${count(mesh.topology.components, "piece")}`;
-    notify("info", `${pieces}. You can sew them, but they move as one panel.`);
-  }
-  if (scale !== 1) {
-    const factor = Number(scale.toPrecision(1));
-    notify("info", `${file.name} seems to be in other units, so it is scaled by ${factor}.`, {
-      text: "Keep its own size",
-      act: () => scalePanel(panel, 1 / scale),
-    });
+async function read(file: File): Promise<Reading> {
+  try {
+    return await tryFile(file);
+  } catch (error) {
+    if (error instanceof SelvageError && error.pointer === "/unit") {
+      return tryFile(file, (await askForUnit(file.name)).unit);
+    }
+    throw error;
   }
 }
 
-/** A file that is refused does not stop the others. They all go on the table in one undo step. */
-export async function importFiles(files: File[]): Promise<void> {
-  const uploads: { file: File; mesh: Mesh }[] = [];
+/** A file that is refused does not stop the others. */
+async function readAll(files: File[]): Promise<Reading[]> {
+  const readings: Reading[] = [];
   for (const file of files) {
     try {
-      uploads.push({ file, mesh: await upload(file, file.name) });
+      readings.push(await aboutFile(file, read(file)));
     } catch (error) {
-      if (hasCode(error, "unauthorized")) {
+      if (!(error instanceof Refusal)) {
         throw error;
       }
-      notify("error", `${file.name}: ${describe(error)}`);
+      notify("error", error.message);
     }
   }
-  if (uploads.length === 0) {
+  return readings;
+}
+
+/** Mesh files that come together are asked about together. */
+async function askAboutMeshes(readings: Reading[]): Promise<void> {
+  const meshes = readings.filter(({ answer }) => !isPattern(answer));
+  if (meshes.length > 0) {
+    const subject =
+      meshes.length > 1 ? `each of these ${meshes.length} files` : meshes[0].file.name;
+    const splits = meshes.some(({ answer }) => answer.pieces.length > 1);
+    const { size } = meshes[0];
+    const of = splits || meshes.length > 1 ? "the first piece" : "the piece";
+    const choice = await askForUnit(subject, size && { of, size }, splits);
+    for (const reading of meshes) {
+      Object.assign(reading, choice);
+    }
+  }
+}
+
+function isOnePiece({ answer, whole }: Reading): boolean {
+  return whole || (!isPattern(answer) && answer.pieces.length === 1);
+}
+
+async function destinationOf(readings: Reading[]): Promise<"add" | "replace" | "new"> {
+  if (state.pieces.size === 0) {
+    return "add";
+  }
+  if (isUntouched(notes())) {
+    return "new";
+  }
+  const patterns = readings.filter((reading) => !isOnePiece(reading));
+  const names = patterns.flatMap(({ answer }) => answer.pieces.flatMap(({ panels }) => panels));
+  const matches = names.some((name) => notes().order.includes(name));
+  return patterns.length > 0 ? askWhereItGoes(patterns[0].file.name, matches) : "add";
+}
+
+/** A mesh that is one piece takes its file's name. */
+async function addWhole({ file, unit = "cm" }: Reading, gesture: string): Promise<void> {
+  const { id } = await patientServer().meshes.upload(file, { ...sending(), hashFirst: false });
+  const stem = stemOf(file.name);
+  const name = state.pieces.has(stem) ? numberedName(stem, state.pieces, 2) : stem;
+  const scale = convert(1, unit, state.unit ?? "cm");
+  const transform = { scale: [scale, scale, scale] };
+  await edit([putPiece(name, { mesh: id, transform, table: "auto" })], { ...asShown(), gesture });
+}
+
+async function addPieces(reading: Reading, replace: boolean, gesture: string): Promise<void> {
+  const { file, unit } = reading;
+  const session = patientServer().session(notes().id);
+  const call = session.import(file, { ...asShown(), ...sending(), unit, replace, gesture });
+  const answer = await (replace ? keepingSeams(call) : call);
+  if (isPattern(answer)) {
+    await addSource(file, answer, unit);
+  }
+  await refresh();
+  const meshes = answer.pieces.map(({ mesh }) => mesh);
+  const holds = (): boolean =>
+    [...state.pieces.values()].some(({ shape }) => meshes.includes(shape.record.id));
+  for (const warning of answer.warnings) {
+    notify("caution", `${file.name}: ${warning.detail}.`, { holds });
+  }
+}
+
+/** The files go on the table as one undo step. */
+export async function importFiles(files: File[]): Promise<void> {
+  const readings = await readAll(files);
+  if (readings.length === 0) {
     return;
   }
-  if (isUntouchedSample()) {
-    await begin({});
+  await askAboutMeshes(readings);
+  const destination = await destinationOf(readings);
+  if (destination === "new") {
+    await beginGarment();
   }
-
-  const meshes = uploads.map(({ mesh }) => mesh);
-  const placements = place(meshes, [...state.panels.values()].map(panelBox));
-  const names = new Set(state.panels.keys());
-  await record(async (step) => {
-    for (const [index, { file, mesh }] of uploads.entries()) {
-      const { transform, scale } = placements[index];
-      const name = panelName(file, names);
-      names.add(name);
-      await session().putPanel(name, { mesh: mesh.id, transform: transform.elements }, step);
-      remarkOn(file, name, mesh, scale);
-    }
-  });
+  const gesture = newGesture();
+  note({ title: notes().title || stemOf(readings[0].file.name) });
+  update({ step: "sew" });
+  for (const reading of readings) {
+    await withTask(`Adding ${reading.file.name}…`, () =>
+      isOnePiece(reading)
+        ? addWhole(reading, gesture)
+        : addPieces(reading, destination === "replace", gesture),
+    );
+  }
+  await lookForTouching();
 }

@@ -1,64 +1,64 @@
-// A sleeveless top: its pattern pieces, their layout on the table, and the seams that it needs.
+// The sample T-shirt: its pattern, the seams that it needs, and where its pieces go.
 
-import backFile from "../../../../api/examples/top/back.obj";
-import frontFile from "../../../../api/examples/top/front.obj";
-import { state } from "../state.ts";
-import { server } from "./server.ts";
-import { begin } from "./session.ts";
+import type { Change, ListInput } from "selvage-client";
+import patternFile from "../../../../api/examples/t-shirt.dxf";
+import { seamName } from "../names.ts";
+import { state, unplacedPieces } from "../state.ts";
+import { act } from "./actions.ts";
+import { drape } from "./draping.ts";
+import { beginGarment } from "./garments.ts";
+import { isSampleSewn, SAMPLE_PLACES, SAMPLE_SEAMS, type SampleSide } from "./guide.ts";
+import { addSource } from "./patterns.ts";
+import { putPiece } from "./pieces.ts";
+import { note, notes } from "./recent.ts";
+import { deletionOf, putSeam } from "./seams.ts";
+import { abortable, patientServer } from "./server.ts";
+import { edit, refresh } from "./session.ts";
+import { withTask } from "./task.ts";
 
-/** A place on a border, in its piece's own centimetres. */
-export interface Spot {
-  panel: string;
-  x: number;
-  y: number;
+export function beginSample(): Promise<void> {
+  return withTask("Laying out the sample…", async () => {
+    await beginGarment();
+    const file = new File([patternFile], "t-shirt.dxf");
+    const answer = await patientServer().session(notes().id).import(file, abortable());
+    await addSource(file, answer);
+    note({ title: "Sample T-shirt", isSample: true, freshAt: answer.session.revision });
+    await refresh();
+  });
 }
 
-export interface SampleSeam {
-  name: string;
-  a: Spot;
-  b: Spot;
-  /** A second border on `a`'s side. */
-  rest?: Spot;
+function borderOf([panel, side]: SampleSide): ListInput {
+  const corners = state.pieces.get(panel)?.shape.record.marks?.corners ?? [];
+  const [from, to] = [corners[side], corners[(side + 1) % corners.length]];
+  return { panel, from: { vertex: from }, to: { vertex: to } };
 }
 
-function half(side: string, sign: number): SampleSeam[] {
-  const front = (x: number, y: number): Spot => ({ panel: "front", x: sign * x, y });
-  const back = (x: number, y: number): Spot => ({ panel: `${side} back`, x, y });
-  return [
-    { name: `${side} shoulder`, a: front(13.5, 58.5), b: back(13.5, 56.5) },
-    { name: `${side} dart`, a: front(20, 30.7), b: front(20, 33.3) },
-    { name: `${side} side`, a: front(24, 16), b: back(23, 20), rest: front(24, 37) },
-  ];
+function allSeams(): Change[] {
+  let borders = 0;
+  return SAMPLE_SEAMS.flatMap(({ title, a, b }, index) => {
+    const sides = [a, ...b];
+    const names = sides.map(() => `border ${++borders}`);
+    const lists = sides.map(
+      (side, at): Change => ({ op: "put", kind: "list", name: names[at], value: borderOf(side) }),
+    );
+    return [...lists, putSeam(seamName(index + 1, title), { a: [names[0]], b: names.slice(1) })];
+  });
 }
 
-export const SAMPLE_SEAMS: SampleSeam[] = [
-  ...half("left", 1),
-  ...half("right", -1),
-  {
-    name: "centre back",
-    a: { panel: "left back", x: 0, y: 28 },
-    b: { panel: "right back", x: 0, y: 28 },
-  },
-];
-
-const TRIANGLES = { front: 720, "left back": 163, "right back": 163 };
-
-/** Tells the sample by its shapes, since a restored file gives its meshes new ids. */
-export function isSample(): boolean {
-  return Object.entries(TRIANGLES).every(
-    ([name, count]) => state.panels.get(name)?.shape.record.triangle_count === count,
-  );
+function placing(piece: string): Change[] {
+  const place = SAMPLE_PLACES.get(piece);
+  const ray = place && { start: place.eye, end: place.point };
+  return ray ? [putPiece(piece, { on_body: { ray } })] : [];
 }
 
-export async function beginSample(): Promise<void> {
-  // In turn, so that a server that wants a key refuses one request and not two.
-  const front = await server().meshes.upload(frontFile, { hashFirst: false });
-  const back = await server().meshes.upload(backFile, { hashFirst: false });
-  // The wearer's left is +x. Each half of the back lies beside the side that it is sewn to.
-  const panels = {
-    front: { mesh: front.id },
-    "left back": { mesh: back.id, transform: { position: [57, 0, 0], scale: [-1, 1, 1] } },
-    "right back": { mesh: back.id, transform: { position: [-57, 0, 0] } },
-  };
-  await begin({ panels }, { disposable: true });
+/** Sews and places what the user has not, as one undo step, and drapes the shirt. */
+export function finishSample(): void {
+  act(async () => {
+    const sewing = isSampleSewn() ? [] : [...deletionOf([...state.lists.keys()]), ...allSeams()];
+    const changes = [...sewing, ...unplacedPieces().flatMap(placing)];
+    if (changes.length > 0) {
+      await edit(changes);
+    }
+    await drape();
+  });
 }

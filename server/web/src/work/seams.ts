@@ -1,143 +1,132 @@
-// Turns lists into seams, and edits both.
+// Turns borders into seams, and edits both. The server orders and directs a seam's borders.
 
-import type { EdgeList, Seam } from "selvage-client";
-import { matrix, vector } from "../geometry.ts";
-import { numberedName, type Side, state, update } from "../state.ts";
-import { isOn, nextStep } from "./guide.ts";
-import { change, refresh, type Step, session } from "./session.ts";
+import type { Change, ListInput, SeamInput } from "selvage-client";
+import { nextSeamNumber, numberedName, seamName, seamNumber, seamTitle } from "../names.ts";
+import { listsOf, type Side, type Spot, seamOf, state, update, waitingList } from "../state.ts";
+import { askForName } from "../ui/dialogs.ts";
+import { count } from "../ui/format.ts";
+import { notify } from "../ui/notices.ts";
+import { act, change } from "./actions.ts";
+import { guideAt } from "./guide.ts";
+import { notes } from "./recent.ts";
+import { server } from "./server.ts";
+import { asShown, edit, refresh } from "./session.ts";
 
-type Sides = Pick<Seam, Side | "flip" | "notches">;
-
-function listNamed(name: string): EdgeList {
-  const list = state.lists.get(name);
-  if (!list) {
-    throw new Error(`The session no longer has ${name}.`);
-  }
-  return list;
-}
-
-/** Whether a list runs anticlockwise round its panel, seen from the cloth's right side. */
-function runsWithCloth(name: string): boolean {
-  const { panel, reversed } = listNamed(name);
-  const mirrored = matrix(state.panels.get(panel)?.transform ?? []).determinant() < 0;
-  return reversed === mirrored;
-}
-
-async function amend(name: string, edit: (old: Seam) => Partial<Sides>, step: Step): Promise<void> {
-  const old = state.seams.get(name);
-  if (old) {
-    const { a, b, flip, length_tolerance, notches = [] } = old;
-    await session().putSeam(name, { a, b, flip, length_tolerance, notches, ...edit(old) }, step);
-  }
-}
-
-/** Turns a list to run like a side, and puts it at the side's nearer end. */
-async function lengthen(side: string[], name: string, step: Step): Promise<string[]> {
-  if (side.length === 0) {
-    return [name];
-  }
-  if (runsWithCloth(name) !== runsWithCloth(side[0])) {
-    await session().reverseList(name, step);
-    await refresh();
-  }
-  const gap = (from: string, to: string): number => {
-    const { points } = listNamed(from);
-    return vector(points[points.length - 1]).distanceTo(vector(listNamed(to).points[0]));
-  };
-  return gap(side[side.length - 1], name) <= gap(name, side[0]) ? [...side, name] : [name, ...side];
-}
-
-async function pair(draft: Record<Side, string[]>, step: Step, title?: string): Promise<void> {
-  const sides: Record<Side, string[]> = { a: [], b: [] };
-  for (const side of ["a", "b"] as const) {
-    for (const name of draft[side]) {
-      sides[side] = await lengthen(sides[side], name, step);
-    }
-  }
-  const numbered = numberedName("seam", state.seams, state.seams.size + 1);
-  const name = title && !state.seams.has(title) ? title : numbered;
-  await session().putSeam(name, { ...sides, flip: "auto" }, step);
-  update({ selectedSeam: name, selectedPanel: null });
-}
-
-/** Gives a loose list its place: in the side being extended, in a new seam, or in the draft. */
-export async function takeList(name: string, step: Step): Promise<void> {
-  await refresh();
-  const guide = nextStep();
-  const followed = guide && isOn(name, guide.target) ? guide : undefined;
-  const joins = state.extending ?? followed?.joins;
-  const { a, b } = state.draft;
-
-  if (joins) {
-    const side = await lengthen(state.seams.get(joins.seam)?.[joins.side] ?? [], name, step);
-    await amend(joins.seam, () => ({ [joins.side]: side }), step);
-    update({ extending: null, selectedSeam: joins.seam });
-  } else if (a.includes(name) || b.includes(name)) {
-    return;
-  } else if (a.length === 0) {
-    update({ draft: { a: [name], b }, selectedSeam: null });
-  } else if (state.pairAtOnce) {
-    await pair({ a, b: [...b, name] }, step, followed?.seam);
-  } else {
-    update({ draft: { a, b: [...b, name] } });
-  }
+export function putSeam(name: string, sides: Record<Side, string[]>): Change {
+  const value: SeamInput = { ...sides, order: "auto", notches: "auto" };
+  return { op: "put", kind: "seam", name, value };
 }
 
 export function newListName(): string {
-  return numberedName("border", state.lists);
+  return numberedName("border", state.lists, state.lists.size + 1);
 }
 
-export function toggleInDraft(name: string, side: Side): void {
-  const others = (each: Side): string[] => state.draft[each].filter((list) => list !== name);
-  const draft = { a: others("a"), b: others("b") };
-  if (!state.draft[side].includes(name)) {
-    draft[side].push(name);
+/** The seam that a border goes into: the one being extended, or a new one with the waiting border. */
+function seamFor(list: string, at: Spot): [string, Record<Side, string[]>] | undefined {
+  const guide = guideAt(at);
+  const joins = state.extending ?? guide?.joins;
+  const old = joins && state.seams.get(joins.seam);
+  if (joins && old) {
+    return [joins.seam, { a: old.a, b: old.b, [joins.side]: [...old[joins.side], list] }];
   }
-  update({ draft });
+  const waiting = waitingList();
+  return waiting && waiting !== list
+    ? [seamName(nextSeamNumber(), guide?.title), { a: [waiting], b: [list] }]
+    : undefined;
 }
 
-export function pairDraft(): void {
-  change(async (step) => {
-    if (state.draft.a.length > 0 && state.draft.b.length > 0) {
-      await pair(state.draft, step);
+/** Sews a border that was picked at `at`, or leaves it waiting. `value` makes it, if it is new. */
+export async function takeBorder(
+  name: string,
+  at: Spot,
+  value?: ListInput,
+  after?: Parameters<typeof edit>[1],
+): Promise<void> {
+  const seam = seamFor(name, at);
+  const changes: Change[] = value ? [{ op: "put", kind: "list", name, value }] : [];
+  if (seam) {
+    changes.push(putSeam(...seam));
+  }
+  await (changes.length > 0 ? edit(changes, after) : refresh());
+  update({ selectedSeam: seam?.[0] ?? null, selectedPiece: null, extending: null });
+}
+
+export function selectSeam(name: string | null): void {
+  update({ step: "sew", selectedSeam: name, selectedPiece: null, extending: null });
+}
+
+export function extendSide(seam: string, side: Side): void {
+  const tool = state.tool === "ends" ? "ends" : "pick";
+  update({ step: "sew", selectedSeam: seam, extending: { seam, side }, tool });
+}
+
+function amend(name: string, amendment: (old: SeamInput & { flip: boolean }) => SeamInput): void {
+  change(() => {
+    const seam = state.seams.get(name);
+    if (!seam) {
+      return [];
     }
+    const { a, b, flip, length_tolerance, notches = [] } = seam;
+    const value = amendment({ a, b, flip, length_tolerance, notches });
+    return [{ op: "put", kind: "seam", name, value }];
   });
 }
 
 export function flipSeam(name: string): void {
-  change((step) => amend(name, ({ flip }) => ({ flip: !flip }), step));
+  amend(name, (old) => ({ ...old, flip: !old.flip }));
 }
 
-export function moveListEarlier(seam: string, side: Side, list: string): void {
-  const reorder = (old: Seam): Partial<Sides> => {
-    const names = old[side].filter((name) => name !== list);
-    names.splice(Math.max(old[side].indexOf(list) - 1, 0), 0, list);
-    return { [side]: names };
-  };
-  change((step) => amend(seam, reorder, step));
+/** Cures a twist, whether the seam is flipped or one of its borders runs the wrong way. */
+export function straightenSeam(name: string): void {
+  amend(name, ({ flip: _, ...old }) => ({ ...old, order: "auto" }));
 }
 
-export function reverseList(name: string): void {
-  change((step) => session().reverseList(name, step));
+export function moveBorderEarlier(seam: string, side: Side, list: string): void {
+  amend(seam, (old) => {
+    const names = [old[side]].flat();
+    const index = names.indexOf(list);
+    return { ...old, [side]: names.toSpliced(index, 1).toSpliced(Math.max(index - 1, 0), 0, list) };
+  });
 }
 
-/** Takes lists out of their seams and deletes them. A seam that loses a whole side goes too. */
-export async function dropLists(names: string[], step: Step): Promise<void> {
-  const kept = (side: string[]): string[] => side.filter((name) => !names.includes(name));
-  for (const [name, seam] of state.seams) {
-    const [a, b] = [kept(seam.a), kept(seam.b)];
-    if (a.length === 0 || b.length === 0) {
-      await session().deleteSeam(name, step);
-    } else if (a.length + b.length < seam.a.length + seam.b.length) {
-      // The notches were those of the longer sides.
-      await amend(name, () => ({ a, b, notches: [] }), step);
+export function reverseBorder(name: string): void {
+  change(() => (state.lists.has(name) ? [{ op: "reverse", kind: "list", name }] : []));
+}
+
+/** Deletes borders. A seam that loses a whole side goes too, with its other side. */
+export function deletionOf(names: string[]): Change[] {
+  const isLost = (side: string[]): boolean => side.every((name) => names.includes(name));
+  const broken = [...state.seams.values()].filter(({ a, b }) => isLost(a) || isLost(b));
+  return [...new Set([...names, ...broken.flatMap(listsOf)])]
+    .filter((name) => state.lists.has(name))
+    .map((name) => ({ op: "delete", kind: "list", name, cascade: true }));
+}
+
+export function deleteBorders(names: string[]): void {
+  change(() => deletionOf(names));
+}
+
+export function renameSeam(name: string): void {
+  act(async () => {
+    const title = await askForName("Rename the seam", seamTitle(name), () => false);
+    if (title !== undefined) {
+      const to = seamName(seamNumber(name) ?? nextSeamNumber(), title);
+      await edit([{ op: "rename", kind: "seam", name, to }]);
+      selectSeam(to);
     }
-  }
-  for (const name of names.filter((list) => state.lists.has(list))) {
-    await session().deleteList(name, step);
-  }
+  });
 }
 
-export function deleteLists(names: string[]): void {
-  change((step) => dropLists(names, step));
+export function sewTouchingPieces(): void {
+  act(async () => {
+    const { seams } = await server().session(notes().id).findSeams({ apply: true }, asShown());
+    await refresh();
+    const made = `${count(seams.length, "seam")} made where pieces touch.`;
+    notify("info", seams.length > 0 ? made : "No free borders touch each other.");
+  });
+}
+
+export function seamsOn(piece: string): Set<string> {
+  const lists = [...state.lists].filter(([, { panel }]) => panel === piece);
+  return new Set(lists.flatMap(([name]) => seamOf(name) ?? []));
 }

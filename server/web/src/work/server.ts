@@ -1,76 +1,105 @@
-// The connection to the daemon, and the queue that runs the user's actions one after another.
+// The connection to the daemon. The page reaches it through these clients alone.
 
 import { DragError, Selvage, SelvageError } from "selvage-client";
-import { askForKey } from "../ui/dialogs.ts";
-import { notify, withdraw } from "../ui/notices.ts";
+import { state, update } from "../state.ts";
 import { recall, remember } from "./memory.ts";
 
-const NO_ANSWER = "The server does not answer. Check that it is running, then try again.";
+/** When the page says that it is waiting, and when it gives a short call up. */
+const SLOW_MILLISECONDS = 1500;
+const TIMEOUT_MILLISECONDS = 10_000;
 
 let key = recall<string>("sessionStorage", "key");
-let queue = Promise.resolve();
-let unfinished = 0;
+let clients = connect();
+let controller = new AbortController();
+let overdue = 0;
 
-async function send(request: Request): Promise<Response> {
-  const response = await fetch(request);
-  withdraw(`Error: ${NO_ANSWER}`);
-  return response;
-}
-
-export function server(): Selvage {
-  return new Selvage(".", { key, fetch: send });
-}
-
-export function hasCode(error: unknown, code: SelvageError["code"]): boolean {
-  const cause = error instanceof DragError ? error.cause : error;
-  return cause instanceof SelvageError && cause.code === code;
-}
-
-export function describe(error: unknown): string {
-  if (hasCode(error, "network_error")) {
-    return NO_ANSWER;
+function countOverdue(change: number): void {
+  overdue += change;
+  if (state.link !== "down") {
+    update({ link: overdue > 0 ? "slow" : "up" });
   }
-  return error instanceof Error ? error.message : String(error);
 }
 
-async function renewKey(): Promise<void> {
-  key = await askForKey(key !== undefined);
-  remember("sessionStorage", "key", key);
-}
-
-/** Runs `action`, and again with a new key for as long as the server asks for one. */
-export async function withKey(action: () => Promise<void>): Promise<void> {
-  for (;;) {
-    try {
-      return await action();
-    } catch (error) {
-      if (!hasCode(error, "unauthorized")) {
-        throw error;
-      }
-      await renewKey();
+async function sendWatched(request: Request): Promise<Response> {
+  let isOverdue = false;
+  const timer = setTimeout(() => {
+    isOverdue = true;
+    countOverdue(1);
+  }, SLOW_MILLISECONDS);
+  try {
+    return await fetch(request);
+  } finally {
+    clearTimeout(timer);
+    if (isOverdue) {
+      countOverdue(-1);
     }
   }
 }
 
-async function report(error: unknown): Promise<void> {
-  if (hasCode(error, "unauthorized")) {
-    await renewKey();
-    notify("info", "The key has changed. Please repeat your last step.");
-  } else if (hasCode(error, "not_found")) {
-    notify("error", describe(error), { text: "Reload", act: () => location.reload() });
-  } else {
-    notify("error", describe(error));
-  }
+function connect(): Record<"quick" | "patient", Selvage> {
+  return {
+    quick: new Selvage(".", { key, fetch: sendWatched, timeout: TIMEOUT_MILLISECONDS }),
+    patient: new Selvage(".", { key }),
+  };
 }
 
-/** Runs `action` after those before it, and shows its failure. */
-export function enqueue(action: () => Promise<unknown>): void {
-  unfinished++;
-  document.body.dataset.busy = "true";
-  queue = queue
-    .then(action)
-    .catch(report)
-    .then(() => {
-      document.body.dataset.busy = String(--unfinished > 0);
-    });
+/** For calls that are answered at once. */
+export function server(): Selvage {
+  return clients.quick;
+}
+
+/** For calls that take as long as they take, inside `withTask`. */
+export function patientServer(): Selvage {
+  return clients.patient;
+}
+
+export function hasKey(): boolean {
+  return key !== undefined;
+}
+
+export function setKey(newKey: string): void {
+  key = newKey;
+  remember("sessionStorage", "key", key);
+  clients = connect();
+}
+
+/** The option that lets `abortCalls` end a call. */
+export function abortable(): { signal: AbortSignal } {
+  return { signal: controller.signal };
+}
+
+/** Ends the running action's calls, and those that it would still make. */
+export function abortCalls(reason?: unknown): void {
+  controller.abort(reason);
+}
+
+export function allowCalls(): void {
+  controller = new AbortController();
+}
+
+export function causeOf(error: unknown): unknown {
+  return error instanceof DragError ? error.cause : error;
+}
+
+export function hasCode(error: unknown, ...codes: SelvageError["code"][]): boolean {
+  const cause = causeOf(error);
+  return cause instanceof SelvageError && codes.includes(cause.code);
+}
+
+/** Whether no answer came from the daemon, so that a change may or may not have been made. */
+export function isUnanswered(error: unknown): boolean {
+  return hasCode(
+    error,
+    "network_error",
+    "timeout",
+    "unexpected_response",
+    "bad_gateway",
+    "gateway_timeout",
+    "store_unavailable",
+  );
+}
+
+export function isCancellation(error: unknown): boolean {
+  const cause = causeOf(error);
+  return cause instanceof DOMException && cause.name === "AbortError";
 }

@@ -1,199 +1,139 @@
-// Keeps the page's state in step with one session on the server.
+// Keeps the page's state in step with one session on the server. Each edit is one request, which
+// is made whole or not at all, and whose answer is the session as it then is.
 
-import {
-  type EdgeList,
-  newGesture,
-  type Session,
-  type SessionHandle,
-  type SessionInput,
-} from "selvage-client";
-import { type Garment, looseLists, NOTHING_BEGUN, state, update } from "../state.ts";
-import { withProgress } from "../ui/notices.ts";
-import {
-  adoptStored,
-  BLANK_BOOKMARK,
-  bookmark,
-  keepOrder,
-  mark,
-  type Order,
-  onMarkElsewhere,
-} from "./bookmark.ts";
-import { enqueue, hasCode, server } from "./server.ts";
+import type { Change, FullSession, LocalSession, SessionHandle, Unit } from "selvage-client";
+import { byName, bySeamNumber } from "../names.ts";
+import { NOTHING_BEGUN, type Piece, type Shape, state, update } from "../state.ts";
+import { type Notes, note, noteOrder, notes, switchNotes } from "./recent.ts";
+import { abortable, hasCode, server } from "./server.ts";
 import { loadShape } from "./shapes.ts";
+import { reportProgress, withTask } from "./task.ts";
 
-/** Changes made with the same one are one undo step. */
-export interface Step {
-  gesture: string;
+let picker: LocalSession | undefined;
+
+/** The open session, with its pieces as they lie on the table. */
+export function table(): SessionHandle {
+  return server().session(notes().id).onTable();
 }
 
-const HISTORY_DEPTH = 100;
-
-export function session(): SessionHandle {
-  return server().session(bookmark.id);
+/** Picks on the table without a request, if the build has the client's WebAssembly module. */
+export function localTable(): LocalSession {
+  const wasm = HAS_PICKING_MODULE ? "assets/picking.wasm" : undefined;
+  picker ??= server().local(notes().id, { wasm, onFallback: console.warn }).onTable();
+  return picker;
 }
 
-export function isUntouchedSample(): boolean {
-  return bookmark.disposable && bookmark.revision === 1;
+/** After a change of session or of key. */
+export function closeLocalTable(): void {
+  picker?.close();
+  picker = undefined;
 }
 
-/** The known names, and then the new ones in their natural order. */
-function extended(known: Iterable<string>, things: object): string[] {
-  const names = Object.keys(things).sort((a, b) => a.localeCompare(b, "en", { numeric: true }));
-  return [...new Set([...known, ...names])];
+export function unitOfGarment(): Unit | undefined {
+  return state.unit ?? notes().unit;
 }
 
-function inOrder<T>(things: Record<string, T>, order: string[]): [string, T][] {
-  return order.filter((name) => Object.hasOwn(things, name)).map((name) => [name, things[name]]);
-}
-
-async function loadPanels(panels: Session["panels"], order: string[]): Promise<Garment["panels"]> {
-  const shapes = new Map([...state.panels.values()].map(({ mesh, shape }) => [mesh, shape]));
-  const placed: Garment["panels"] = new Map();
-  for (const [name, panel] of inOrder(panels, order)) {
-    const shape =
-      shapes.get(panel.mesh) ??
-      (await withProgress(`Drawing ${name}…`, () => loadShape(panel.mesh)));
-    shapes.set(panel.mesh, shape);
-    placed.set(name, { ...panel, shape, ordinal: order.indexOf(name) });
+/** The shapes of the session's meshes. Only those that are not drawn yet are fetched. */
+async function loadShapes({ panels, body }: FullSession): Promise<Record<string, Shape>> {
+  const drawn = [...state.pieces.values(), ...(state.body ? [state.body] : [])];
+  const shapes = Object.fromEntries(drawn.map(({ shape }) => [shape.record.id, shape]));
+  const needed = new Set([...Object.values(panels), ...(body ? [body] : [])].map((it) => it.mesh));
+  const missing = [...needed].filter((id) => !shapes[id]);
+  if (missing.length > 0) {
+    await withTask("Fetching the pieces…", async () => {
+      for (const [index, id] of missing.entries()) {
+        reportProgress(index / missing.length);
+        shapes[id] = await loadShape(id);
+      }
+    });
   }
-  return placed;
+  return shapes;
 }
 
-/** Reads the session into the state, and gives its revision. */
-export async function refresh(): Promise<number> {
-  const answer = await session().get({ expand: "lists" });
-  const order = {
-    panels: extended(bookmark.order.panels, answer.panels),
-    seams: extended(bookmark.order.seams, answer.seams),
-  };
-  const panels = await loadPanels(answer.panels, order.panels);
-  const listOrder = extended(state.lists.keys(), answer.lists);
-  const lists = new Map(inOrder(answer.lists as Record<string, EdgeList>, listOrder));
-  const seams = new Map(
-    await Promise.all(
-      inOrder(answer.seams, order.seams).map(
-        async ([name]) => [name, await session().getSeam(name)] as const,
-      ),
-    ),
-  );
-  const used = new Set([...seams.values()].flatMap((seam) => [...seam.a, ...seam.b]));
-  const isLoose = (name: string): boolean => lists.has(name) && !used.has(name);
-  const { draft, extending, firstEnd } = state;
-  keepOrder(order);
+/** Pieces stay in the order in which they first came, whatever they are called now. */
+function piecesOf({ panels }: FullSession, shapes: Record<string, Shape>): Map<string, Piece> {
+  const entries = Object.entries(panels).sort(byName);
+  const origins = entries.map(([name, panel]) => panel.imported_as ?? name);
+  noteOrder(origins);
+  const pieces = entries.map(([name, panel], index): [string, Piece] => {
+    const { mesh, transform, table = transform, placed = false } = panel;
+    const ordinal = notes().order.indexOf(origins[index]);
+    return [name, { shape: shapes[mesh], transform, table, placed, ordinal }];
+  });
+  return new Map(pieces.sort(([, a], [, b]) => a.ordinal - b.ordinal));
+}
+
+function showAnswer(answer: FullSession, shapes: Record<string, Shape>): void {
+  const { revision, unit, body } = answer;
+  const pieces = piecesOf(answer, shapes);
+  const seams = new Map(Object.entries(answer.seams).sort(bySeamNumber));
+  const { extending, firstEnd, selectedPiece, selectedSeam } = state;
+  note({ revision, expiresAt: answer.expires_at });
   update({
-    panels,
-    lists,
+    ...(revision !== state.revision && { result: null, touching: 0 }),
+    revision,
+    unit,
+    history: { undo: answer.can_undo, redo: answer.can_redo },
+    pieces,
     seams,
+    lists: new Map(Object.entries(answer.lists).sort(byName)),
+    body: body ? { shape: shapes[body.mesh], transform: body.transform } : null,
     moving: null,
-    draft: { a: draft.a.filter(isLoose), b: draft.b.filter(isLoose) },
+    gathering: null,
+    firstEnd: revision === state.revision ? firstEnd : null,
     extending: extending && seams.has(extending.seam) ? extending : null,
-    firstEnd: firstEnd && panels.has(firstEnd.panel) ? firstEnd : null,
-  });
-  return answer.revision;
-}
-
-/** After a reload or an undo, the newest loose list waits for its partner again. */
-function resumeDraft(): void {
-  if (state.pairAtOnce && state.draft.a.length === 0) {
-    update({ draft: { a: looseLists().slice(-1), b: [] } });
-  }
-}
-
-/** Reads the session after an edit, and counts the undo step if the edit made one. */
-async function settle(): Promise<void> {
-  try {
-    const revision = await refresh();
-    if (revision !== bookmark.revision) {
-      mark({ revision, undo: Math.min(bookmark.undo + 1, HISTORY_DEPTH), redo: 0 });
-    }
-  } catch (error) {
-    // The edit may have been stored: let the server say where the history ends.
-    mark({ undo: HISTORY_DEPTH });
-    throw error;
-  } finally {
-    update({ moving: null, gathering: null, sewn: null });
-  }
-}
-
-/** Makes one undo step of `edit`, and shows the session as it then is, even after a failure. */
-export async function record(edit: (step: Step) => Promise<unknown>): Promise<void> {
-  try {
-    await edit({ gesture: newGesture() });
-  } finally {
-    await settle();
-  }
-}
-
-export function change(edit: (step: Step) => Promise<unknown>): void {
-  enqueue(() => record(edit));
-}
-
-export function travel(way: "undo" | "redo"): void {
-  enqueue(async () => {
-    if (!bookmark[way]) {
-      return;
-    }
-    const back = way === "undo" ? "redo" : "undo";
-    try {
-      const { revision } = await session()[way]();
-      mark({ revision, [way]: bookmark[way] - 1, [back]: bookmark[back] + 1 });
-    } catch (error) {
-      if (!hasCode(error, `nothing_to_${way}`)) {
-        throw error;
-      }
-      mark({ [way]: 0 });
-    }
-    await refresh();
-    update({ sewn: null });
-    resumeDraft();
+    selectedSeam: selectedSeam && seams.has(selectedSeam) ? selectedSeam : null,
+    selectedPiece: selectedPiece && pieces.has(selectedPiece) ? selectedPiece : null,
   });
 }
 
-async function showAfresh(): Promise<void> {
-  update({ ...NOTHING_BEGUN, selectedPanel: null, selectedSeam: null, tool: "pick" });
-  await refresh();
-  resumeDraft();
+async function show(answer: FullSession): Promise<void> {
+  showAnswer(answer, await loadShapes(answer));
 }
 
-export async function begin(
-  content: SessionInput,
-  traits: { disposable?: boolean; order?: Order } = {},
+export async function refresh(): Promise<void> {
+  await show(await table().get({ ...abortable(), expand: "all" }));
+}
+
+/** The options of a change that may be made only to the session as the user sees it. */
+export function asShown(): { signal: AbortSignal; ifRevision: number } {
+  return { ...abortable(), ifRevision: state.revision };
+}
+
+/** Makes the changes as one undo step. `after` joins them to a drag. */
+export async function edit(
+  changes: Change[],
+  after?: { gesture: string; ifRevision: number },
 ): Promise<void> {
-  const { id } = await server().createSession(content);
-  mark({ ...BLANK_BOOKMARK, ...traits, id });
-  await showAfresh();
+  await show(await table().edit(changes, { ...asShown(), ...after, expand: "all" }));
 }
 
-/** Keeps up with the other tabs. A tab that fell behind would overwrite their borders by name. */
-export function followOtherTabs(fitView: () => void): void {
-  onMarkElsewhere(() =>
-    enqueue(async () => {
-      const hadPanels = [...state.panels.keys()].join();
-      if (adoptStored()) {
-        await showAfresh();
-      }
-      if (hadPanels !== [...state.panels.keys()].join()) {
-        fitView();
-      }
-    }),
-  );
-}
-
-/** Opens the session that this browser used last. */
-export async function resume(): Promise<"resumed" | "none" | "gone"> {
-  if (!bookmark.id) {
-    return "none";
+export async function travel(way: "undo" | "redo"): Promise<void> {
+  if (state.history[way]) {
+    await show(await table()[way]({ ...asShown(), expand: "all" }));
   }
+}
+
+/** Asks whether pieces touch, so that the page can offer their seams. */
+export async function lookForTouching(): Promise<void> {
   try {
-    const revision = await refresh();
-    // Another client has changed it: let the server say where the history ends.
-    mark(revision === bookmark.revision ? {} : { revision, undo: HISTORY_DEPTH, redo: 0 });
+    const { seams } = await server().session(notes().id).findSeams({}, abortable());
+    update({ touching: seams.length });
   } catch (error) {
-    if (hasCode(error, "not_found")) {
-      return "gone";
+    if (!hasCode(error, "too_large")) {
+      throw error;
     }
-    throw error;
   }
-  resumeDraft();
-  return "resumed";
+}
+
+/** Shows another session. If it cannot be read, the open one stays. */
+export async function open(target: Notes): Promise<void> {
+  const handle = server().session(target.id).onTable();
+  const answer = await handle.get({ ...abortable(), expand: "all" });
+  const shapes = await loadShapes(answer);
+  switchNotes(target);
+  closeLocalTable();
+  update({ ...NOTHING_BEGUN, revision: 0, step: "sew", tool: "pick", fabric: target.fabric });
+  showAnswer(answer, shapes);
+  localTable();
 }

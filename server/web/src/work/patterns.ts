@@ -1,0 +1,109 @@
+// Cuts a pattern file again, in another size or fineness, and keeps the seams.
+
+import { type ImportOptions, type ImportResult, newGesture, type Unit } from "selvage-client";
+import { state } from "../state.ts";
+import { Refusal } from "../ui/wording.ts";
+import { convert } from "../units.ts";
+import { recallFile, rememberFile } from "./memory.ts";
+import { putPiece } from "./pieces.ts";
+import { type Cut, note, noteOrder, notes, type Source } from "./recent.ts";
+import { abortable, hasCode, patientServer, server } from "./server.ts";
+import { edit } from "./session.ts";
+import { sending, withTask } from "./task.ts";
+
+/** The triangles' edge length in centimetres, for each choice of detail. */
+export const SPACINGS = { Draft: 3.5, Normal: 2, Fine: 1.2 };
+
+export function isPattern({ format }: ImportResult): boolean {
+  return ["dxf", "svg", "garmentcode"].includes(format);
+}
+
+/**
+ * Reads a file into a session of its own, so that the garment is left alone. The pieces' meshes
+ * last until `use` has ended.
+ */
+export async function withTrialImport<T>(
+  file: Blob,
+  options: ImportOptions,
+  use: (answer: ImportResult) => T | Promise<T>,
+  unit: Unit = state.unit ?? "cm",
+): Promise<T> {
+  const { id } = await server().createSession({ unit }, abortable());
+  const trial = patientServer().session(id);
+  try {
+    return await use(await trial.import(file, { ...options, ...sending() }));
+  } finally {
+    // One that cannot be deleted now expires by itself.
+    trial.delete().catch(() => undefined);
+  }
+}
+
+export function importOptions(
+  { unit }: Source,
+  { size, spacing }: Omit<Cut, "pieces">,
+  sessionUnit: Unit = state.unit ?? "cm",
+): ImportOptions {
+  return { unit, size: size ?? undefined, spacing: convert(spacing, "cm", sessionUnit) };
+}
+
+function cutOf({ size, pieces }: ImportResult, spacing: number): Cut {
+  return { size, spacing, pieces: pieces.map(({ name, mesh }) => ({ name, mesh })) };
+}
+
+export async function addSource(file: File, answer: ImportResult, unit?: Unit): Promise<void> {
+  const cuts = [cutOf(answer, SPACINGS.Normal)];
+  const source = { key: newGesture(), name: file.name, unit, sizes: answer.sizes, cuts };
+  await rememberFile(source.key, file);
+  note({ sources: [...notes().sources, source] });
+  noteOrder(answer.pieces.flatMap(({ panels }) => panels));
+}
+
+/** The cut that is on the table. It is told by its meshes, so it follows undo and redo. */
+export function currentCut({ cuts }: Source): Cut | undefined {
+  const meshes = new Set([...state.pieces.values()].map(({ shape }) => shape.record.id));
+  const matches = cuts.map(({ pieces }) => pieces.filter(({ mesh }) => meshes.has(mesh)).length);
+  const most = Math.max(...matches);
+  return most > 0 ? cuts[matches.lastIndexOf(most)] : undefined;
+}
+
+async function swapPieces(source: Source, old: Cut, cut: Cut): Promise<void> {
+  const changes = [...state.pieces].flatMap(([name, { shape, table }]) => {
+    const was = old.pieces.find(({ mesh }) => mesh === shape.record.id);
+    const mesh = was && cut.pieces.find((piece) => piece.name === was.name)?.mesh;
+    return mesh ? [putPiece(name, { mesh, lists: "carry", table })] : [];
+  });
+  const others = source.cuts.filter((it) => it.size !== cut.size || it.spacing !== cut.spacing);
+  const updated = { ...source, cuts: [...others, cut] };
+  note({ sources: notes().sources.map((each) => (each.key === source.key ? updated : each)) });
+  await keepingSeams(edit(changes));
+}
+
+/** Explains the refusal of new pieces whose outlines the seams cannot be carried to. */
+export function keepingSeams<T>(call: Promise<T>): Promise<T> {
+  return call.catch((error) => {
+    throw hasCode(error, "invalid_field", "not_contiguous")
+      ? new Refusal(
+          "The new pieces have other corners than these, so the seams cannot be kept. " +
+            "Nothing has changed. Start a new garment from the file instead.",
+        )
+      : error;
+  });
+}
+
+export async function cutAgain(key: string, wish: Partial<Omit<Cut, "pieces">>): Promise<void> {
+  const source = notes().sources.find((each) => each.key === key);
+  const old = source && currentCut(source);
+  if (!source || !old) {
+    return;
+  }
+  const file = await recallFile(key);
+  if (!file) {
+    throw new Refusal(`This browser no longer has ${source.name}. Drop it on the page again.`);
+  }
+  const wanted = { ...old, ...wish };
+  await withTask("Cutting the pieces…", () =>
+    withTrialImport(file, importOptions(source, wanted), (answer) =>
+      swapPieces(source, old, cutOf(answer, wanted.spacing)),
+    ),
+  );
+}

@@ -1,0 +1,18 @@
+// Draws the pictures of docs/workbench.md. Run `make workbench-pictures`.
+import { test } from "node:test";
+import { openWorkbench } from "../browser/support/workbench.js";
+
+test("docs/workbench.png and docs/workbench-worn.png", async (t) => {
+  const bench = await openWorkbench(t, { viewport: { width: 1366, height: 768 } });
+  async function shoot(path) {
+    await bench.page.mouse.move(0, 0);
+    await bench.page.screenshot({ path });
+  }
+  await bench.press("Wear");
+  await bench.press("Fine");
+  await bench.press("Finish it for me");
+  await shoot("docs/workbench-worn.png");
+  await bench.press("Sew");
+  await bench.openRow("right armhole");
+  await shoot("docs/workbench.png");
+});
