@@ -51,6 +51,19 @@ test_a_page_loads_its_files_by_relative_addresses() {
     done
 }
 
+# The image and the package always have it. Plain `make` has it only where its tools are.
+test_the_module_for_picking_is_served() {
+    needs_bundled_pages
+    get /assets/workbench.js
+    if [[ -z ${PAGES_ARE_BUNDLED-} ]] && ! grep -q picking.wasm "$ANSWER"; then
+        note_skipped "this daemon was built without the module; 'make wasm' adds it"
+        exit "$SKIP_STATUS"
+    fi
+    get /assets/picking.wasm
+    expect_page_file application/wasm
+    same "$(head -c 4 "$ANSWER" | tail -c 3)" asm
+}
+
 test_a_file_comes_packed_or_plain_and_only_once() {
     needs_bundled_pages
     get /assets/docs.js
