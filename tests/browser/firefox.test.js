@@ -62,7 +62,7 @@ test("Firefox sews a seam, drapes and downloads", { timeout: 3 * PATIENCE_MS }, 
   const page = await openFirefox(t, downloads);
   const problems = [];
   page.on("pageerror", (error) => problems.push(String(error)));
-  const idle = () => page.waitForSelector('body[data-busy="false"]');
+  const idle = () => page.waitForSelector('body[data-busy="false"]:not(.waiting)');
   const hint = () => page.$eval("#hint", (node) => node.textContent);
   async function click(selector) {
     const { x, y, width, height } = await (await page.$(selector)).boundingBox();

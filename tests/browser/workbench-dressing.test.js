@@ -43,6 +43,9 @@ test("the sample DXF is sewn, placed and draped by its rings, and then in anothe
   assert.deepEqual(Object.keys(after.seams), Object.keys(before.seams));
   assert.deepEqual(warningsOf(after), []);
   assert.equal(after.revision, before.revision + 1);
+  for (const [name, { transform }] of Object.entries(before.panels)) {
+    assert.deepEqual(after.panels[name].transform, transform, "the pieces stay on the body");
+  }
   assert.ok(after.seams["1: left side"].length_a > before.seams["1: left side"].length_a);
   assert.match(await bench.hint(), WORN);
   assert.ok(assertWornShirt(await downloadGlb(bench)) > medium);
@@ -80,7 +83,7 @@ test("FreeSewing's T-shirt is sewn, placed, given another size and draped", asyn
   await bench.click(bench.pixel([0, 116, 11]));
   await bench.press("Back");
   await bench.click(bench.pixel([0, 116, -11]));
-  await bench.press("Above");
+  assert.match(await bench.hint(), /top of the arm.*“sleeve”.*blue borders/);
   await bench.click(bench.pixel([-29, 129, -2]));
   await bench.click(bench.pixel([29, 129, -2]));
   await bench.press("Wear");

@@ -184,8 +184,14 @@ test("a hover asks nothing, an edit is one request, and an idle page draws no fr
   await bench.clickRing();
   const requests = [];
   page.on("request", (request) => requests.push(new URL(request.url()).pathname.split("/").at(-1)));
-  await page.mouse.move(hem[0], hem[1] + 6);
-  await page.locator(".marker.cursor").waitFor();
+  // The module loads in the background, and until then the daemon answers.
+  for (let hover = 0; hover === 0 || requests.length > 0; hover++) {
+    assert.ok(hover < 50, "hovers go on asking the daemon");
+    requests.length = 0;
+    await page.mouse.move(0, 0);
+    await page.mouse.move(hem[0], hem[1] + 6);
+    await page.locator(".marker.cursor").waitFor();
+  }
   assertNear((await bench.centreOf(".marker.cursor"))[1], hem[1], 1);
   await bench.click(side);
   assert.deepEqual(requests, ["edit"]);

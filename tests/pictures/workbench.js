@@ -2,16 +2,16 @@
 import { test } from "node:test";
 import { openWorkbench } from "../browser/support/workbench.js";
 
-test("docs/workbench.png and docs/workbench-worn.png", async (t) => {
+test("docs/workbench.png and docs/workbench-worn.jpg", async (t) => {
   const bench = await openWorkbench(t, { viewport: { width: 1366, height: 768 } });
   async function shoot(path) {
     await bench.page.mouse.move(0, 0);
-    await bench.page.screenshot({ path });
+    await bench.page.screenshot({ path, ...(path.endsWith(".jpg") && { quality: 92 }) });
   }
   await bench.press("Wear");
   await bench.press("Fine");
   await bench.press("Finish it for me");
-  await shoot("docs/workbench-worn.png");
+  await shoot("docs/workbench-worn.jpg");
   await bench.press("Sew");
   await bench.openRow("right armhole");
   await shoot("docs/workbench.png");

@@ -39,7 +39,7 @@ export class Workbench {
   // Waits until the page has done all that it was asked, or asks something itself.
   async idle() {
     await this.page.waitForFunction(
-      () => document.querySelector('body[data-busy="false"], dialog[open]'),
+      () => document.querySelector('body[data-busy="false"]:not(.waiting), dialog[open]'),
       undefined,
       { polling: 20 },
     );

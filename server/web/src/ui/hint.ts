@@ -10,7 +10,13 @@ import { canDrape, drape, goTo } from "../work/draping.ts";
 import { type GuideStep, isSample, isSampleSewn, nextPlace, nextStep } from "../work/guide.ts";
 import { selectPiece } from "../work/pieces.ts";
 import { finishSample } from "../work/sample.ts";
-import { deleteBorders, selectSeam, sewTouchingPieces } from "../work/seams.ts";
+import {
+  deleteBorders,
+  isPlacingTube,
+  seamsOn,
+  selectSeam,
+  sewTouchingPieces,
+} from "../work/seams.ts";
 import { abortCalls } from "../work/server.ts";
 import { cracks, faults, type Remark, remarkOn, strandedPieces, strays } from "./concerns.ts";
 import { button, byId, fill } from "./dom.ts";
@@ -126,6 +132,18 @@ function sewingHint(): Remark {
   return selectedSeamHint() ?? summaryHint();
 }
 
+function selectedPieceHint(name: string): Remark {
+  const isPlaced = state.pieces.get(name)?.placed;
+  const done = isPlaced ? { text: "Done", act: () => selectPiece(null) } : undefined;
+  const partners = [...state.pieces].filter(([other, { placed }]) => placed && other !== name);
+  const meets = partners.some(([other]) => [...seamsOn(other)].some((it) => seamsOn(name).has(it)));
+  const cue = meets ? " It is sewn to the blue borders." : "";
+  const text = isPlacingTube()
+    ? `Click the top of the arm, or the outside of the leg, that “${name}” goes round.`
+    : `Click the body where the middle of “${name}” goes, or drag to turn it.`;
+  return [text + cue, done];
+}
+
 function placingHint(): Remark {
   const name = state.selectedPiece;
   const [unplaced] = unplacedPieces();
@@ -137,12 +155,8 @@ function placingHint(): Remark {
   if (place) {
     return [`Click the ring on ${place.words} to set “${name}” there.`, FINISH];
   }
-  if (name && state.pieces.get(name)?.placed) {
-    const offer = { text: "Done", act: () => selectPiece(null) };
-    return [`Click the body to set “${name}” somewhere else.`, offer];
-  }
   if (name) {
-    return [`Click the body where the middle of “${name}” goes. Click a sleeve’s arm from above.`];
+    return selectedPieceHint(name);
   }
   if (unplaced) {
     const offer = { text: "Place it", act: () => selectPiece(unplaced) };

@@ -65,7 +65,14 @@ export class Markers {
       return size.length() < LEAST_SUBJECT ? null : at;
     }
     const fits = size.x > labelSize(text).x + 24 && size.y > LABEL_HEIGHT + 24;
-    return fits ? at : at.setY(area.max.y + LABEL_HEIGHT * 0.75);
+    if (fits) {
+      return at;
+    }
+    const { clientWidth } = this.#stage.canvas;
+    const half = labelSize(text).x / 2 + 6;
+    const isInView = at.x >= 0 && at.x <= clientWidth;
+    const x = isInView ? Math.min(Math.max(at.x, half), clientWidth - half) : at.x;
+    return at.set(x, area.max.y + LABEL_HEIGHT * 0.75);
   }
 
   #place(): void {

@@ -4,7 +4,7 @@ import type { EdgeList, Seam } from "selvage-client";
 import { Box3 } from "three";
 import { along } from "../geometry.ts";
 import { seamTag } from "../names.ts";
-import { looseLists, type Side, seamOf, state, waitingList } from "../state.ts";
+import { listsOf, looseLists, type Side, seamOf, state, waitingList } from "../state.ts";
 import { isFaulty } from "../ui/wording.ts";
 import type { Marker } from "./markers.ts";
 import { drawnPoints } from "./pieces.ts";
@@ -33,6 +33,12 @@ function sideInWaiting(name: string): Side | undefined {
   return state.extending?.side ?? (waiting ? "b" : "a");
 }
 
+/** While a piece is being placed, its partners' borders stand out, and show where it belongs. */
+function penOf(seam: Seam): "a" | "thread" {
+  const isOfSelected = listsOf(seam).some((name) => listNamed(name)?.panel === state.selectedPiece);
+  return state.step === "place" && isOfSelected ? "a" : "thread";
+}
+
 export class SeamsView extends Strokes {
   draw(): Marker[] {
     this.erase();
@@ -53,10 +59,14 @@ export class SeamsView extends Strokes {
 
   #drawSeam(name: string, seam: Seam): Marker[] {
     const selected = name === state.selectedSeam;
-    const kind = isFaulty(seam) ? "faulty" : "thread";
+    const kind = isFaulty(seam) ? "faulty" : penOf(seam);
     // On the table the stitches of every seam would cross the pieces between, as a web.
     if (selected || state.step !== "sew") {
-      this.#drawStitches(seam, kind, MOST_STITCHES_DRAWN[selected ? "selected" : "other"]);
+      this.#drawStitches(
+        seam,
+        PENS[kind].colour,
+        MOST_STITCHES_DRAWN[selected ? "selected" : "other"],
+      );
     }
     return (["a", "b"] as const).flatMap((side) =>
       seam[side].flatMap((list) =>

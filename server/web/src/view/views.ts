@@ -5,6 +5,7 @@ import { isFlat, matrix, meshBox, placedBox, sizeOf, union, vector } from "../ge
 import { state } from "../state.ts";
 import { nextPlace, nextStep } from "../work/guide.ts";
 import { notes } from "../work/recent.ts";
+import { isPlacingTube } from "../work/seams.ts";
 import { type Marker, Markers } from "./markers.ts";
 import { themeColour } from "./palette.ts";
 import { PiecesView, shownBoxes } from "./pieces.ts";
@@ -43,8 +44,20 @@ function usualSide(box: Box3): Vector3 {
   if (place) {
     return vector(place.eye).sub(vector(place.point)).add(SIDES.front).normalize();
   }
+  if (state.step === "place" && isPlacingTube()) {
+    return SIDES.above;
+  }
   const isSquare = state.step !== "wear" || isFlat(box);
   return isSquare ? SIDES.front : SIDES.angled;
+}
+
+function subjectOfStep(): unknown {
+  const body = shownBody()?.transform;
+  return {
+    sew: [...state.pieces.values()].map(({ shape }) => shape.record.id),
+    place: [body, nextPlace()?.words, isPlacingTube()],
+    wear: [body, shownBoxes().length, state.body ? null : shownGarment()?.shape.record.id],
+  }[state.step];
 }
 
 export class Views {
@@ -70,8 +83,7 @@ export class Views {
     this.#drawBody();
 
     // The camera stays where the user has put it, until there is something else to look at.
-    const onTable = state.step === "sew" ? state.pieces.size : shownBody()?.transform;
-    const subject = JSON.stringify([notes().id, state.step, onTable, nextPlace()?.words]);
+    const subject = JSON.stringify([notes().id, state.step, subjectOfStep()]);
     if (subject !== this.#subject) {
       this.#subject = subject;
       this.fit();

@@ -11,7 +11,7 @@ import { notify } from "../ui/notices.ts";
 import { aboutFile, Refusal } from "../ui/wording.ts";
 import { convert } from "../units.ts";
 import { beginGarment } from "./garments.ts";
-import { addSource, isPattern, keepingSeams, withTrialImport } from "./patterns.ts";
+import { addSource, isPattern, keepingSeams, showWarnings, withTrialImport } from "./patterns.ts";
 import { putPiece } from "./pieces.ts";
 import { isUntouched, note, notes } from "./recent.ts";
 import { abortable, patientServer, server } from "./server.ts";
@@ -119,12 +119,7 @@ async function addPieces(reading: Reading, replace: boolean, gesture: string): P
     await addSource(file, answer, unit);
   }
   await refresh();
-  const meshes = answer.pieces.map(({ mesh }) => mesh);
-  const holds = (): boolean =>
-    [...state.pieces.values()].some(({ shape }) => meshes.includes(shape.record.id));
-  for (const warning of answer.warnings) {
-    notify("caution", `${file.name}: ${warning.detail}.`, { holds });
-  }
+  showWarnings(file.name, answer);
 }
 
 /** The files go on the table as one undo step. */

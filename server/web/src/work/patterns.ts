@@ -2,6 +2,7 @@
 
 import { type ImportOptions, type ImportResult, newGesture, type Unit } from "selvage-client";
 import { state } from "../state.ts";
+import { notify } from "../ui/notices.ts";
 import { Refusal } from "../ui/wording.ts";
 import { convert } from "../units.ts";
 import { recallFile, rememberFile } from "./memory.ts";
@@ -50,32 +51,53 @@ function cutOf({ size, pieces }: ImportResult, spacing: number): Cut {
   return { size, spacing, pieces: pieces.map(({ name, mesh }) => ({ name, mesh })) };
 }
 
+/** A file that comes again takes the place of its earlier self. */
 export async function addSource(file: File, answer: ImportResult, unit?: Unit): Promise<void> {
-  const cuts = [cutOf(answer, SPACINGS.Normal)];
+  const cut = cutOf(answer, SPACINGS.Normal);
+  const isSame = ({ pieces }: Cut): boolean =>
+    JSON.stringify(pieces) === JSON.stringify(cut.pieces);
+  const earlier = notes().sources.find(({ cuts }) => cuts.some(isSame));
+  const cuts = earlier?.cuts ?? [cut];
   const source = { key: newGesture(), name: file.name, unit, sizes: answer.sizes, cuts };
   await rememberFile(source.key, file);
-  note({ sources: [...notes().sources, source] });
+  note({ sources: [...notes().sources.filter((each) => each !== earlier), source] });
   noteOrder(answer.pieces.flatMap(({ panels }) => panels));
+}
+
+function meshesOnTable(): Set<string> {
+  return new Set([...state.pieces.values()].map(({ shape }) => shape.record.id));
+}
+
+/** They stay for as long as the pieces that they are about. */
+export function showWarnings(fileName: string, { pieces, warnings }: ImportResult): void {
+  const holds = (): boolean => pieces.some(({ mesh }) => meshesOnTable().has(mesh));
+  for (const { detail } of warnings) {
+    notify("caution", `${fileName}: ${detail}.`, { holds });
+  }
 }
 
 /** The cut that is on the table. It is told by its meshes, so it follows undo and redo. */
 export function currentCut({ cuts }: Source): Cut | undefined {
-  const meshes = new Set([...state.pieces.values()].map(({ shape }) => shape.record.id));
+  const meshes = meshesOnTable();
   const matches = cuts.map(({ pieces }) => pieces.filter(({ mesh }) => meshes.has(mesh)).length);
   const most = Math.max(...matches);
   return most > 0 ? cuts[matches.lastIndexOf(most)] : undefined;
 }
 
-async function swapPieces(source: Source, old: Cut, cut: Cut): Promise<void> {
+async function swapPieces(source: Source, cut: Cut): Promise<void> {
+  // A piece that some size lacks is still there from an earlier cut.
+  const known = source.cuts.flatMap(({ pieces }) => pieces);
   const changes = [...state.pieces].flatMap(([name, { shape, table }]) => {
-    const was = old.pieces.find(({ mesh }) => mesh === shape.record.id);
+    const was = known.find(({ mesh }) => mesh === shape.record.id);
     const mesh = was && cut.pieces.find((piece) => piece.name === was.name)?.mesh;
     return mesh ? [putPiece(name, { mesh, lists: "carry", table })] : [];
   });
   const others = source.cuts.filter((it) => it.size !== cut.size || it.spacing !== cut.spacing);
   const updated = { ...source, cuts: [...others, cut] };
   note({ sources: notes().sources.map((each) => (each.key === source.key ? updated : each)) });
-  await keepingSeams(edit(changes));
+  // Larger pieces may now overlap on the table.
+  const tidying = [...state.pieces.keys()].map((name) => putPiece(name, { table: "auto" }));
+  await keepingSeams(edit([...changes, ...tidying]));
 }
 
 /** Explains the refusal of new pieces whose outlines the seams cannot be carried to. */
@@ -102,8 +124,9 @@ export async function cutAgain(key: string, wish: Partial<Omit<Cut, "pieces">>):
   }
   const wanted = { ...old, ...wish };
   await withTask("Cutting the pieces…", () =>
-    withTrialImport(file, importOptions(source, wanted), (answer) =>
-      swapPieces(source, old, cutOf(answer, wanted.spacing)),
-    ),
+    withTrialImport(file, importOptions(source, wanted), async (answer) => {
+      await swapPieces(source, cutOf(answer, wanted.spacing));
+      showWarnings(source.name, answer);
+    }),
   );
 }

@@ -126,6 +126,20 @@ export function sewTouchingPieces(): void {
   });
 }
 
+/** Whether the selected piece is sewn to itself along borders that do not meet, as a dart's do. */
+export function isPlacingTube(): boolean {
+  const endsOf = (side: string[]): string[] =>
+    side.flatMap((name) => {
+      const points = state.lists.get(name)?.points ?? [];
+      return [String(points[0]), String(points.at(-1))];
+    });
+  const isOnIt = (name: string): boolean => state.lists.get(name)?.panel === state.selectedPiece;
+  return [...state.seams.values()].some(
+    (seam) =>
+      listsOf(seam).every(isOnIt) && !endsOf(seam.a).some((end) => endsOf(seam.b).includes(end)),
+  );
+}
+
 export function seamsOn(piece: string): Set<string> {
   const lists = [...state.lists].filter(([, { panel }]) => panel === piece);
   return new Set(lists.flatMap(([name]) => seamOf(name) ?? []));
