@@ -18,14 +18,16 @@ enum {
     SV_BVH_WIDTH = 8,
     /* The most vertices in a pack, and its slots for triangles. */
     SV_BVH_PACK_SIZE = 16,
-    /* The most triangles in a leaf. So many, joined by their edges, fit in one pack. */
-    SV_BVH_LEAF_SIZE = SV_BVH_PACK_SIZE - 2,
+    /* The most triangles in a leaf. So many from a sheet nearly always fit in one pack. */
+    SV_BVH_LEAF_SIZE = SV_BVH_PACK_SIZE,
     /* A cache line. Each node and each pack starts at one. */
     SV_BVH_LINE = 64,
     /* Below this depth, ranges are halved wherever their triangles lie... */
     SV_BVH_SPATIAL_DEPTH = 16,
     /* ...and nine levels of halving use up SV_MAX_TRIANGLES. */
     SV_BVH_MAX_DEPTH = SV_BVH_SPATIAL_DEPTH + 9,
+    /* A twig and its first packs. A ray that waits for them together waits only once. */
+    SV_BVH_TWIG_LINES = 24,
     /* About how many steps of a job the building takes. */
     SV_BVH_STEPS_PER_TRIANGLE = 20,
 };
@@ -33,6 +35,9 @@ enum {
 /* Boxes and rays each widen by this share of their own largest coordinate. Rounding them to float
  * and the slab test come to 6 * 2^-24 of it at most. */
 #define SV_BVH_MARGIN 0x1p-20F
+
+/* In tree lengths, on each axis: how far from the centre a ray may start to count as nearby. */
+#define SV_BVH_NEARBY 256.0F
 
 typedef enum sv_bvh_kind {
     SV_BVH_BRANCH, /* a node. These lie together, from the root on, and tend to stay cached */
@@ -65,18 +70,50 @@ typedef struct sv_bvh_node {
 
 /* Triangles with their vertices. A leaf is one pack, or several when it has many vertices. */
 typedef struct sv_bvh_pack {
-    uint16_t triangle_count;
-    uint16_t vertex_count;
-    uint32_t next;                        /* the leaf's next pack, as a child; 0 for none */
-    uint8_t corners[3][SV_BVH_PACK_SIZE]; /* by corner and slot: one of the pack's vertices */
+    uint32_t next; /* the leaf's next pack, as a child; 0 for none */
+    uint8_t triangle_count;
+    uint8_t vertex_count;
+    uint16_t grid;                        /* see sv_bvh_pack_grid */
+    uint8_t corners[3][SV_BVH_PACK_SIZE]; /* by rank and slot; see the functions below */
     uint32_t triangles[SV_BVH_PACK_SIZE]; /* by slot: the index in the mesh */
     /* In mesh space: each x, then each y, then each z. Reading on as if the pack were full stays
      * within the tree's memory. */
     double coordinates[];
 } sv_bvh_pack;
 
+/* A triangle's corners are ranked by position, as the exact test wants them. Each of its three
+ * bytes has a vertex of the pack in its low four bits, which are all that a vector shuffle reads.
+ * Above them are the rank of the mesh's corner of that number, and whether ranking reverses the
+ * winding. */
+static inline uint8_t sv_bvh_pack_corner(unsigned vertex, unsigned rank, bool is_reversed) {
+    return (uint8_t)(vertex | rank << 4 | (unsigned)is_reversed << 6);
+}
+
+static inline unsigned sv_bvh_pack_ranked_vertex(const sv_bvh_pack *pack, size_t slot,
+                                                 unsigned rank) {
+    return pack->corners[rank][slot] & 15U;
+}
+
+static inline unsigned sv_bvh_pack_rank(const sv_bvh_pack *pack, size_t slot, unsigned corner) {
+    return pack->corners[corner][slot] >> 4 & 3U;
+}
+
+static inline bool sv_bvh_pack_is_reversed(const sv_bvh_pack *pack, size_t slot) {
+    return pack->corners[0][slot] >> 6 != 0;
+}
+
 static inline const double *sv_bvh_pack_axis(const sv_bvh_pack *pack, unsigned axis) {
     return &pack->coordinates[axis * pack->vertex_count];
+}
+
+/* Steps in a mesh length. Projected along a nearby ray that meets the leaf's box, the pack's
+ * vertices lie fewer than 2^15 steps from the ray. To be had in one load, it is the pack's first
+ * eight bytes as a little-endian double: `grid` sets its size, and the other members add under a
+ * sixteenth. */
+static inline double sv_bvh_pack_grid(const sv_bvh_pack *pack) {
+    double grid;
+    memcpy(&grid, pack, sizeof grid);
+    return grid;
 }
 
 static inline sv_vec3 sv_bvh_pack_vertex(const sv_bvh_pack *pack, unsigned vertex) {
@@ -109,6 +146,8 @@ typedef struct sv_bvh {
     const char *lines; /* from the block's first whole line */
     sv_bvh_space space;
     const struct sv_bvh_engine *engine;
+    /* It has no island, no crack and few tiny leaves, and its size and place are not extreme. */
+    bool is_ordinary;
 } sv_bvh;
 
 /* Takes valid data, and keeps no pointer to it. NULL when out of memory or cancelled. */
@@ -123,6 +162,21 @@ static inline const void *sv_bvh_at(const sv_bvh *bvh, uint32_t child) {
     return bvh->lines + (size_t)sv_bvh_child_line(child) * SV_BVH_LINE;
 }
 
+/* Always inlined, or the compiler takes it for a call without effect. */
+__attribute__((always_inline)) static inline void sv_bvh_prefetch(const sv_bvh *bvh, uint32_t child,
+                                                                  int first_line, int end_line) {
+    const char *start = sv_bvh_at(bvh, child);
+#pragma GCC unroll 8
+    for (int line = first_line; line < end_line; line++) {
+        __builtin_prefetch(start + line * SV_BVH_LINE);
+    }
+}
+
+/* Whether rays are likely to find the tree in the processor's caches. */
+static inline bool sv_bvh_is_small(const sv_bvh *bvh) {
+    return bvh->block_size < 4 << 20;
+}
+
 /* For the builder: the tree before bvh_pack.c lays it out. */
 
 typedef struct sv_bvh_draft {
@@ -133,8 +187,8 @@ typedef struct sv_bvh_draft {
     const uint32_t *order; /* triangle indices, leaf by leaf, depth first */
 } sv_bvh_draft;
 
-/* Sets the tree's block and lines. False when out of memory or cancelled, and the block is then
- * still the tree's to free. */
+/* Sets the tree's block, lines and `is_ordinary`. False when out of memory or cancelled, and the
+ * block is then still the tree's to free. */
 bool sv_bvh_pack_draft(sv_bvh *bvh, const sv_bvh_draft *draft, const sv_mesh_data *data,
                        sv_job *job);
 

@@ -31,6 +31,12 @@ enum {
     MEDIAN_SAMPLES = 31,
     /* In triangles: how far ahead their vertices are asked for. */
     VERTEX_LEAD = 16,
+    /* Cuts are uneven, so these are less than what would fit: in a twig, and in a branch. */
+    TWIG_TRIANGLES = 84,
+    USUAL_WIDTH = 6,
+    /* A thorough build takes half as long again. It saves a tenth of a ray's time, but only on a
+     * mesh that stays in the cache. */
+    MOST_THOROUGH_TRIANGLES = 50000,
 };
 
 static double median_coordinate(const sv_mesh_data *data, unsigned axis) {
@@ -107,18 +113,31 @@ static uint32_t divisible_count(const range *part) {
     return part->is_island ? 0 : part->count;
 }
 
+/* The most triangles that a child should have, so that the lowest nodes are full ones. Spare slots
+ * then gather near the root, where the nodes are few. */
+static uint32_t child_capacity(uint32_t count) {
+    uint32_t capacity = SV_BVH_LEAF_SIZE;
+    for (uint32_t next = TWIG_TRIANGLES; next < count; next *= USUAL_WIDTH) {
+        capacity = next;
+    }
+    return capacity;
+}
+
 /* Splits the largest part until all are small, the node is full or the job is cancelled. Returns
  * the number of parts. */
 static int divide(builder *builder, range whole, int depth, range parts[SV_BVH_WIDTH]) {
     parts[0] = (range){whole.first, whole.count, false};
     int part_count = 1;
+    bool is_thorough = builder->data->triangle_count <= MOST_THOROUGH_TRIANGLES;
+    uint32_t capacity =
+        depth < SV_BVH_SPATIAL_DEPTH ? child_capacity(whole.count) : SV_BVH_LEAF_SIZE;
     while (part_count < SV_BVH_WIDTH) {
         range *largest = &parts[0];
         for (int i = 1; i < part_count; i++) {
             largest = divisible_count(&parts[i]) > divisible_count(largest) ? &parts[i] : largest;
         }
         uint32_t count = divisible_count(largest);
-        if (count <= SV_BVH_LEAF_SIZE || !job_advance(builder->job, count)) {
+        if (count <= capacity || !job_advance(builder->job, count)) {
             break;
         }
         uint32_t kept = count / 2;
@@ -126,7 +145,7 @@ static int divide(builder *builder, range whole, int depth, range parts[SV_BVH_W
             bvh_item *items = &builder->items[largest->first];
             uint32_t in_island = sv_bvh_split_off_island(items, count);
             largest->is_island = in_island > 0;
-            kept = in_island > 0 ? in_island : sv_bvh_split_range(items, count);
+            kept = in_island > 0 ? in_island : sv_bvh_split_range(items, count, is_thorough);
         }
         if (kept < count) {
             parts[part_count++] = (range){largest->first + kept, count - kept, false};

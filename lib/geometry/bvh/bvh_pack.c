@@ -11,7 +11,7 @@
 enum {
     HASH_BITS = 12,
     /* More than a sheet needs, so that the block seldom grows. */
-    USUAL_BYTES_PER_TRIANGLE = 56,
+    USUAL_BYTES_PER_TRIANGLE = 50,
     /* In triangles: how far ahead their indices, and then their vertices, are asked for. */
     INDEX_LEAD = 48,
     VERTEX_LEAD = 24,
@@ -26,6 +26,10 @@ typedef struct packer {
     size_t block_size;
     char *lines; /* within the block */
     uint32_t line_count;
+    double scale;  /* of the whole tree's space */
+    uint16_t grid; /* for the leaf that is being placed */
+    bool has_crack_or_island;
+    uint32_t tiny_count;  /* the triangles in leaves that are too small for their grid */
     uint32_t island;      /* the one that is being placed, as a child; 0 for none */
     uint32_t branch_line; /* for the next branch, among the lines set aside at the start */
     /* The pack that is being filled, with room for a triangle that turns out not to fit. */
@@ -59,6 +63,28 @@ static inline uint8_t place_vertex(packer *packer, const sv_vec3 *vertex, unsign
     return (uint8_t)place;
 }
 
+static inline void place_corners(packer *packer, const sv_triangle *triangle, sv_bvh_pack *pack,
+                                 unsigned slot, unsigned *vertex_count) {
+    const sv_vec3 *vertices = packer->data->vertices;
+    const sv_vec3 *corners[3] = {&vertices[triangle->v[0]], &vertices[triangle->v[1]],
+                                 &vertices[triangle->v[2]]};
+    unsigned ranks[3];
+    bool is_reversed = sv_rank_corners(corners, ranks);
+    unsigned ranked = 0; /* a byte for each vertex */
+#pragma GCC unroll 3
+    for (int corner = 0; corner < 3; corner++) {
+        ranked |= (unsigned)place_vertex(packer, corners[corner], vertex_count)
+                  << 8 * ranks[corner];
+    }
+#pragma GCC unroll 3
+    for (int i = 0; i < 3; i++) {
+        pack->corners[i][slot] = sv_bvh_pack_corner(ranked >> 8 * i & 15, ranks[i], is_reversed);
+    }
+    if (!sv_has_rough_area(corners) && sv_triangle_is_crack(corners)) {
+        packer->has_crack_or_island = true;
+    }
+}
+
 /* Takes triangles up to `end`, or until one's vertices do not fit. */
 static void fill_pack(packer *packer, sv_bvh_pack *pack, uint32_t end) {
     const sv_mesh_data *data = packer->data;
@@ -72,23 +98,40 @@ static void fill_pack(packer *packer, sv_bvh_pack *pack, uint32_t end) {
         }
         uint32_t triangle = upcoming[0];
         unsigned count = vertex_count;
-#pragma GCC unroll 3
-        for (int corner = 0; corner < 3; corner++) {
-            const sv_vec3 *vertex = &data->vertices[data->triangles[triangle].v[corner]];
-            pack->corners[corner][slot] = place_vertex(packer, vertex, &count);
-        }
+        place_corners(packer, &data->triangles[triangle], pack, slot, &count);
         if (count > SV_BVH_PACK_SIZE) {
             break;
         }
         vertex_count = count;
         pack->triangles[slot] = triangle;
     }
-    pack->triangle_count = (uint16_t)slot;
-    pack->vertex_count = (uint16_t)vertex_count;
+    pack->triangle_count = (uint8_t)slot;
+    pack->vertex_count = (uint8_t)vertex_count;
+    pack->grid = packer->grid;
     for (unsigned v = 0; v < vertex_count; v++) {
         pack->coordinates[v] = packer->vertices[v].x;
         pack->coordinates[v + vertex_count] = packer->vertices[v].y;
         pack->coordinates[v + 2 * vertex_count] = packer->vertices[v].z;
+    }
+}
+
+/* In tree lengths: how much the margins of a nearby ray, and their rounding, can widen a box. */
+static const float NEARBY_SLACK = 4 * SV_BVH_NEARBY * SV_BVH_MARGIN;
+
+/* A projected vertex is off the ray by at most the box's width and its depth, since no slope is
+ * over 1. */
+static void measure_leaf(packer *packer, const sv_bvh_node *node, int slot) {
+    float widest = 0;
+    for (int axis = 0; axis < 3; axis++) {
+        float width = node->walls[axis][1][slot] - node->walls[axis][0][slot];
+        widest = width > widest ? width : widest;
+    }
+    double finest = packer->scale * (INT16_MAX - 2) / (2 * (widest + NEARBY_SLACK));
+    uint64_t bits;
+    memcpy(&bits, &finest, sizeof bits);
+    packer->grid = (uint16_t)((bits >> 48) - 1);
+    if (widest < NEARBY_SLACK / 2) {
+        packer->tiny_count += sv_bvh_child_line(node->children[slot]);
     }
 }
 
@@ -155,6 +198,7 @@ static bool place_island(packer *packer, uint32_t *child) {
     }
     uint32_t line = packer->line_count++;
     *child = sv_bvh_child(line, SV_BVH_ISLAND);
+    packer->has_crack_or_island = true;
     island.outer = packer->island;
     packer->island = *child;
     bool ok = place_child(packer, &island.root);
@@ -173,6 +217,9 @@ static bool place_node(packer *packer, uint32_t *child) {
     uint32_t line = *next_line;
     *next_line += SV_BVH_NODE_LINES;
     for (int slot = 0; slot < SV_BVH_WIDTH && node.children[slot] != 0; slot++) {
+        if (sv_bvh_child_kind(node.children[slot]) == SV_BVH_PACK) {
+            measure_leaf(packer, &node, slot);
+        }
         if (!place_child(packer, &node.children[slot])) {
             return false;
         }
@@ -191,9 +238,17 @@ static bool place_child(packer *packer, uint32_t *child) {
                                                     : place_island(packer, child);
 }
 
+/* Within these bounds, no area reaches SV_MOST_PLAIN_AREA. A coordinate in steps of any pack's grid
+ * stays under 2^46, so doubles hold it to a small part of a step. */
+static bool is_ordinary(const packer *packer, const sv_bvh_space *space) {
+    return !packer->has_crack_or_island && packer->tiny_count <= packer->packed / 8 &&
+           space->scale > 0x1p-80 && space->scale < 0x1p80 &&
+           sv_largest_component(space->centre) * space->scale < 0x1p20;
+}
+
 bool sv_bvh_pack_draft(sv_bvh *bvh, const sv_bvh_draft *draft, const sv_mesh_data *data,
                        sv_job *job) {
-    packer packer = {.data = data, .draft = draft, .job = job};
+    packer packer = {.data = data, .draft = draft, .job = job, .scale = bvh->space.scale};
     uint32_t branch_lines = (uint32_t)draft->branch_count * SV_BVH_NODE_LINES;
     size_t usual = (size_t)data->triangle_count * USUAL_BYTES_PER_TRIANGLE;
     if (!resize(&packer, block_size_for(branch_lines) + usual)) {
@@ -205,5 +260,6 @@ bool sv_bvh_pack_draft(sv_bvh *bvh, const sv_bvh_draft *draft, const sv_mesh_dat
     bvh->block = packer.block;
     bvh->block_size = packer.block_size;
     bvh->lines = packer.lines;
+    bvh->is_ordinary = is_ordinary(&packer, &bvh->space);
     return ok;
 }

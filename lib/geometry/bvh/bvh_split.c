@@ -1,5 +1,5 @@
 /* A range is cut by the binned surface area heuristic of Wald, "On fast Construction of SAH-based
- * Bounding Volume Hierarchies" (2007), judged on a sample of its triangles. */
+ * Bounding Volume Hierarchies" (2007), judged on all its triangles or on a sample. */
 #include "geometry/bvh/bvh_split.h"
 
 #include "geometry/bvh/bvh.h"
@@ -7,7 +7,8 @@
 #include <math.h>
 
 enum {
-    BINS = 8,
+    SAMPLE_BINS = 8,
+    THOROUGH_BINS = 16,
     SMALL_RANGE = 32, /* cut at its middle: the heuristic would cost more than it gains */
     MIN_SAMPLES = 16,
     MAX_SAMPLES = 256,
@@ -65,32 +66,43 @@ static inline float accumulate(bin *sum, const bin *other) {
     return (x * y + y * z + z * x) * (float)sum->count;
 }
 
-static void improve_cut(cut *best, const bvh_item *items, uint32_t count, const bvh_box *centres,
-                        int axis) {
+static inline void improve_cut(cut *best, const bvh_item *items, uint32_t count,
+                               const bvh_box *centres, int axis, int bin_count) {
     const bin empty = {bvh_box_empty(), 0};
-    bin bins[BINS];
-    for (int b = 0; b < BINS; b++) {
+    bin bins[THOROUGH_BINS];
+    for (int b = 0; b < bin_count; b++) {
         bins[b] = empty;
     }
-    float density = BINS / spread(centres, axis);
+    float density = (float)bin_count / spread(centres, axis);
     for (uint32_t i = 0; i < count; i++) {
         int b = (int)((centre(&items[i], axis) - centres->min[axis]) * density);
-        bin *home = &bins[b < BINS ? b : BINS - 1];
+        bin *home = &bins[b < bin_count ? b : bin_count - 1];
         bvh_box_grow(&home->box, &items[i].box);
         home->count++;
     }
-    float cost_from[BINS];
+    float cost_from[THOROUGH_BINS];
     bin above = empty;
-    for (int b = BINS - 1; b > 0; b--) {
+    for (int b = bin_count - 1; b > 0; b--) {
         cost_from[b] = accumulate(&above, &bins[b]);
     }
     bin below = empty;
-    for (int b = 1; b < BINS; b++) {
+    for (int b = 1; b < bin_count; b++) {
         float cost = accumulate(&below, &bins[b - 1]) + cost_from[b];
         if (cost < best->cost) {
             *best = (cut){axis, centres->min[axis] + (float)b / density, cost};
         }
     }
+}
+
+static inline cut cheapest_cut(const bvh_item *items, uint32_t count, int bin_count) {
+    bvh_box centres = bounds_of_centres(items, count);
+    cut best = middle_cut(&centres);
+    for (int axis = 0; axis < 3; axis++) {
+        if (spread(&centres, axis) > LEAST_SPREAD) {
+            improve_cut(&best, items, count, &centres, axis, bin_count);
+        }
+    }
+    return best;
 }
 
 static uint32_t take_samples(const bvh_item *items, uint32_t count, bvh_item samples[MAX_SAMPLES]) {
@@ -102,21 +114,13 @@ static uint32_t take_samples(const bvh_item *items, uint32_t count, bvh_item sam
     return wanted;
 }
 
-static cut choose_cut(const bvh_item *items, uint32_t count) {
+static cut quick_cut(const bvh_item *items, uint32_t count) {
     if (count <= SMALL_RANGE) {
         bvh_box centres = bounds_of_centres(items, count);
         return middle_cut(&centres);
     }
     bvh_item samples[MAX_SAMPLES];
-    uint32_t sample_count = take_samples(items, count, samples);
-    bvh_box centres = bounds_of_centres(samples, sample_count);
-    cut best = middle_cut(&centres);
-    for (int axis = 0; axis < 3; axis++) {
-        if (spread(&centres, axis) > LEAST_SPREAD) {
-            improve_cut(&best, samples, sample_count, &centres, axis);
-        }
-    }
-    return best;
+    return cheapest_cut(samples, take_samples(items, count, samples), SAMPLE_BINS);
 }
 
 static bool is_below(const bvh_item *item, cut chosen) {
@@ -137,8 +141,8 @@ static inline uint32_t list_side(bvh_item **next, const bvh_item *end, cut chose
     return count;
 }
 
-uint32_t sv_bvh_split_range(bvh_item *items, uint32_t count) {
-    cut chosen = choose_cut(items, count);
+uint32_t sv_bvh_split_range(bvh_item *items, uint32_t count, bool is_thorough) {
+    cut chosen = is_thorough ? cheapest_cut(items, count, THOROUGH_BINS) : quick_cut(items, count);
     uint32_t below = 0;
     for (uint32_t i = 0; i < count; i++) {
         below += is_below(&items[i], chosen);

@@ -2,6 +2,7 @@
 #ifndef SELVAGE_BVH_SPLIT_H
 #define SELVAGE_BVH_SPLIT_H
 
+#include <stdbool.h>
 #include <stdint.h>
 
 /* In tree space. */
@@ -35,8 +36,8 @@ static inline uint32_t bvh_sample(uint32_t n, uint32_t count) {
 }
 
 /* Reorders two items or more into two groups, in linear time, and returns the size of the first.
- * Neither is empty. */
-uint32_t sv_bvh_split_range(bvh_item *items, uint32_t count);
+ * Neither is empty. A thorough split looks at every item, and not at a sample. */
+uint32_t sv_bvh_split_range(bvh_item *items, uint32_t count, bool is_thorough);
 
 /* Moves an island's items to the front, and returns their number, or 0 when it finds no island. */
 uint32_t sv_bvh_split_off_island(bvh_item *items, uint32_t count);

@@ -134,22 +134,9 @@ __attribute__((noinline, cold)) static const sv_bvh_pack *visit_island(sv_bvh_wa
 
 #define INLINED __attribute__((always_inline)) static inline
 
-enum {
-    /* A twig and its first packs. A ray that waits for them together waits only once. */
-    TWIG_LINES = 24
-};
-
 /* Returns a bit for each child whose box the ray meets, and stores where it enters them. */
 typedef unsigned box_test(const sv_bvh_node *node, const sv_box_ray *ray,
                           float entries[SV_BVH_WIDTH]);
-
-INLINED void prefetch(const sv_bvh *bvh, uint32_t child, int first_line, int end_line) {
-    const char *start = sv_bvh_at(bvh, child);
-#pragma GCC unroll 8
-    for (int line = first_line; line < end_line; line++) {
-        __builtin_prefetch(start + line * SV_BVH_LINE);
-    }
-}
 
 /* Returns the nearest of the children in `met`, and stacks the others with the nearest on top. */
 INLINED uint32_t choose(sv_bvh_walk *walk, const sv_bvh_node *node, unsigned met,
@@ -167,9 +154,10 @@ INLINED uint32_t choose(sv_bvh_walk *walk, const sv_bvh_node *node, unsigned met
             walk->stack[slot] = walk->stack[slot - 1];
         }
         walk->stack[slot] = (sv_bvh_visit){node->children[other], entries[other]};
-        prefetch(walk->bvh, node->children[other], 0, SV_BVH_NODE_LINES);
+        sv_bvh_prefetch(walk->bvh, node->children[other], 0, SV_BVH_NODE_LINES);
         if (sv_bvh_child_kind(node->children[other]) == SV_BVH_PACK) {
-            prefetch(walk->bvh, node->children[other], SV_BVH_NODE_LINES, SV_BVH_FULL_PACK_LINES);
+            sv_bvh_prefetch(walk->bvh, node->children[other], SV_BVH_NODE_LINES,
+                            SV_BVH_FULL_PACK_LINES);
         }
     }
     return node->children[nearest];
@@ -209,17 +197,17 @@ INLINED const sv_bvh_pack *descend(sv_bvh_walk *walk, box_test *test_boxes) {
         child = choose(walk, node, met, entries);
         if (sv_bvh_child_kind(child) == SV_BVH_TWIG) {
             if (walk->takes_turns) {
-                prefetch(bvh, child, 0, SV_BVH_NODE_LINES);
+                sv_bvh_prefetch(bvh, child, 0, SV_BVH_NODE_LINES);
                 walk->stack[walk->pending++] = (sv_bvh_visit){child, ray.near};
                 return NULL;
             }
-            prefetch(bvh, child, 0, TWIG_LINES);
+            sv_bvh_prefetch(bvh, child, 0, SV_BVH_TWIG_LINES);
         }
     }
     if (sv_bvh_child_kind(child) == SV_BVH_ISLAND) {
         return visit_island(walk, child);
     }
-    prefetch(bvh, child, 0, SV_BVH_FULL_PACK_LINES);
+    sv_bvh_prefetch(bvh, child, 0, SV_BVH_FULL_PACK_LINES);
     return sv_bvh_at(bvh, child);
 }
 
@@ -260,9 +248,9 @@ static unsigned prefilter_portable(const sv_bvh_pack *pack, const sv_ray_frame *
     }
     unsigned kept = 0;
     for (unsigned slot = 0; slot < pack->triangle_count; slot++) {
-        bool missed =
-            sv_is_plain_miss(projected[pack->corners[0][slot]], projected[pack->corners[1][slot]],
-                             projected[pack->corners[2][slot]]);
+        bool missed = sv_is_plain_miss(projected[sv_bvh_pack_ranked_vertex(pack, slot, 0)],
+                                       projected[sv_bvh_pack_ranked_vertex(pack, slot, 1)],
+                                       projected[sv_bvh_pack_ranked_vertex(pack, slot, 2)]);
         kept |= (unsigned)!missed << slot;
     }
     return kept;
@@ -270,7 +258,7 @@ static unsigned prefilter_portable(const sv_bvh_pack *pack, const sv_ray_frame *
 
 const sv_bvh_engine SV_BVH_PORTABLE_ENGINE = {next_portable, prefilter_portable};
 
-/* The engine for processors with AVX2. The only vector code that rays use. */
+/* The engine for processors with AVX2. */
 
 #if defined(__x86_64__)
 
@@ -374,7 +362,10 @@ AVX2 static unsigned prefilter_avx2(const sv_bvh_pack *pack, const sv_ray_frame 
 
 const sv_bvh_engine *sv_bvh_fastest_engine(void) {
     static const sv_bvh_engine avx2 = {next_avx2, prefilter_avx2};
-    return __builtin_cpu_supports("avx2") ? &avx2 : &SV_BVH_PORTABLE_ENGINE;
+    /* Processors with AVX2 have the others too, and query/raycast_avx2.c relies on them. */
+    bool has_all = __builtin_cpu_supports("avx2") && __builtin_cpu_supports("fma") &&
+                   __builtin_cpu_supports("bmi") && __builtin_cpu_supports("bmi2");
+    return has_all ? &avx2 : &SV_BVH_PORTABLE_ENGINE;
 }
 
 #else

@@ -17,10 +17,6 @@
 #define HAS_FMA true
 #endif
 
-/* Weights between these need no scaling to keep their digits. */
-static const double LEAST_PLAIN_WEIGHT = 0x1p-400;
-static const double MOST_PLAIN_WEIGHT = 0x1p400;
-
 /* Corners of the face, edge or single corner that the ray crosses, in order of position. */
 typedef struct feature {
     int count;
@@ -64,11 +60,19 @@ static inline sv_vec3 scaled_edge(const sv_vec3 *from, const sv_vec3 *to) {
     return vec3_scale(edge, normalizer(sv_largest_component(edge)) / 2);
 }
 
-static sv_vec3 facing(const sv_vec3 *const corners[3]) {
-    sv_vec3 a = scaled_edge(corners[0], corners[1]);
-    sv_vec3 b = scaled_edge(corners[0], corners[2]);
+static sv_vec3 careful_cross(sv_vec3 a, sv_vec3 b) {
     return (sv_vec3){determinant(a.y, a.z, b.y, b.z), determinant(a.z, a.x, b.z, b.x),
                      determinant(a.x, a.y, b.x, b.y)};
+}
+
+static sv_vec3 facing(const sv_vec3 *const corners[3]) {
+    sv_vec3 plain =
+        careful_cross(vec3_sub(*corners[1], *corners[0]), vec3_sub(*corners[2], *corners[0]));
+    double size = sv_largest_component(plain);
+    if (size > SV_LEAST_PLAIN_AREA && size < SV_MOST_PLAIN_AREA && vec3_is_finite(plain)) {
+        return plain;
+    }
+    return careful_cross(scaled_edge(corners[0], corners[1]), scaled_edge(corners[0], corners[2]));
 }
 
 WITH_FMA static sv_vec3 facing_with_fma(const sv_vec3 *const corners[3]) {
@@ -80,9 +84,7 @@ sv_vec3 sv_triangle_facing(const sv_vec3 *const corners[3]) {
 }
 
 static bool has_area(const sv_vec3 *const corners[3]) {
-    sv_vec3 rough =
-        vec3_cross(vec3_sub(*corners[1], *corners[0]), vec3_sub(*corners[2], *corners[0]));
-    return sv_largest_component(rough) > 0 || sv_largest_component(sv_triangle_facing(corners)) > 0;
+    return sv_has_rough_area(corners) || sv_largest_component(sv_triangle_facing(corners)) > 0;
 }
 
 int sv_compare_positions(const sv_vec3 *a, const sv_vec3 *b) {
@@ -95,19 +97,13 @@ int sv_compare_positions(const sv_vec3 *a, const sv_vec3 *b) {
     return (a->z > b->z) - (a->z < b->z);
 }
 
-/* Without a branch on the usual case, which no processor could predict. */
-static bool comes_after(const sv_vec3 *a, const sv_vec3 *b) {
-    return a->x != b->x ? a->x > b->x : sv_compare_positions(a, b) > 0;
-}
-
 bool sv_order_corners(const sv_vec3 *const corners[3], int order[3]) {
-    int swap_01 = comes_after(corners[0], corners[1]);
-    int swap_02 = comes_after(corners[0], corners[2]);
-    int swap_12 = comes_after(corners[1], corners[2]);
-    order[swap_01 + swap_02] = 0;
-    order[1 - swap_01 + swap_12] = 1;
-    order[2 - swap_02 - swap_12] = 2;
-    return (swap_01 + swap_02 + swap_12) % 2 == 1;
+    unsigned ranks[3];
+    bool is_reversed = sv_rank_corners(corners, ranks);
+    order[ranks[0]] = 0;
+    order[ranks[1]] = 1;
+    order[ranks[2]] = 2;
+    return is_reversed;
 }
 
 static double offset_from_ray(sv_vec3 projected) {
@@ -178,6 +174,10 @@ static bool are_distinct(const sv_vec3 *const corners[3]) {
            sv_compare_positions(corners[2], corners[0]) != 0;
 }
 
+bool sv_triangle_is_crack(const sv_vec3 *const corners[3]) {
+    return !has_area(corners) && are_distinct(corners);
+}
+
 __attribute__((noinline)) static bool
 cross_anywhere(const sv_ray_frame *frame, const sv_vec3 *const corners[3], sv_crossing *crossing) {
     sv_vec3 projected[3] = {sv_ray_frame_project(frame, corners[0]),
@@ -225,28 +225,25 @@ static bool cross(const sv_ray_frame *frame, const sv_vec3 *const corners[3],
     double v = determinant(c.x, c.y, a.x, a.y);
     double w = determinant(a.x, a.y, b.x, b.y);
     double area = u + v + w;
-    double factor = normalizer(area) / 4;
     double side = copysign(1, area);
-    if (!(u * side > LEAST_PLAIN_WEIGHT && v * side > LEAST_PLAIN_WEIGHT &&
-          w * side > LEAST_PLAIN_WEIGHT && fabs(area) < MOST_PLAIN_WEIGHT && has_area(corners))) {
+    if (!(u * side > SV_LEAST_PLAIN_AREA && v * side > SV_LEAST_PLAIN_AREA &&
+          w * side > SV_LEAST_PLAIN_AREA && fabs(area) < SV_MOST_PLAIN_AREA && has_area(corners))) {
         return cross_anywhere(frame, corners, crossing);
     }
-    u *= factor;
-    v *= factor;
-    w *= factor;
-    double total = area * factor;
-    double depth = a.z + ((b.z - a.z) * v + (c.z - a.z) * w) / total;
+    double depth = a.z + ((b.z - a.z) * v + (c.z - a.z) * w) / area;
     crossing->depth = settled_depth(depth, sv_largest_component((sv_vec3){a.z, b.z, c.z}));
     crossing->distance = (frame->lead + crossing->depth) / frame->speed;
     sv_vec3 step = vec3_add(vec3_scale(vec3_sub(*corners[order[1]], *first), v),
                             vec3_scale(vec3_sub(*corners[order[2]], *first), w));
-    crossing->point = vec3_add(*first, vec3_divide(step, total));
-    crossing->weights[order[0]] = u / total;
-    crossing->weights[order[1]] = v / total;
-    crossing->weights[order[2]] = w / total;
+    crossing->point = vec3_add(*first, vec3_divide(step, area));
+    crossing->weights[order[0]] = u / area;
+    crossing->weights[order[1]] = v / area;
+    crossing->weights[order[2]] = w / area;
     crossing->on_outline = false;
     crossing->front_face = (area * frame->sign < 0) != reversed;
-    return isfinite(crossing->distance);
+    /* The weights were not scaled, so a very long triangle can overflow. */
+    return (isfinite(crossing->distance) && vec3_is_finite(crossing->point)) ||
+           cross_anywhere(frame, corners, crossing);
 }
 
 WITH_FMA static bool cross_with_fma(const sv_ray_frame *frame, const sv_vec3 *const corners[3],

@@ -89,18 +89,49 @@ static inline bool sv_is_plain_miss(sv_vec3 a, sv_vec3 b, sv_vec3 c) {
     return sv_signs_differ(b.x * c.y - b.y * c.x, c.x * a.y - c.y * a.x, a.x * b.y - a.y * b.x);
 }
 
+/* Areas between these need no scaling to keep their digits. */
+#define SV_LEAST_PLAIN_AREA 0x1p-200
+#define SV_MOST_PLAIN_AREA 0x1p200
+
 /* Where the ray's whole line crosses the triangle, outline included. False for a triangle without
  * area, or seen edge on. */
 bool sv_cross_triangle(const sv_ray_frame *frame, const sv_vec3 *const corners[3],
                        sv_crossing *crossing);
 
-/* Points to the front, with a length of 6 or less at any scale. Zero without area. */
+/* False for every triangle without area, and for some slivers. */
+static inline bool sv_has_rough_area(const sv_vec3 *const corners[3]) {
+    sv_vec3 rough =
+        vec3_cross(vec3_sub(*corners[1], *corners[0]), vec3_sub(*corners[2], *corners[0]));
+    return sv_largest_component(rough) > 0;
+}
+
+/* Whether a ray can be `in_crack` at it: its corners differ, but lie on a line. */
+bool sv_triangle_is_crack(const sv_vec3 *const corners[3]);
+
+/* Points to the front, with a length that neither overflows nor underflows. Zero without area. */
 sv_vec3 sv_triangle_facing(const sv_vec3 *const corners[3]);
 
 /* Orders by x, then y, then z, like strcmp. */
 int sv_compare_positions(const sv_vec3 *a, const sv_vec3 *b);
 
-/* Lists the corners by position. True when that reverses the triangle's winding. */
+/* Without a branch on the usual case, which no processor could predict. */
+static inline bool sv_comes_after(const sv_vec3 *a, const sv_vec3 *b) {
+    return a->x != b->x ? a->x > b->x : sv_compare_positions(a, b) > 0;
+}
+
+/* Gives each corner its place in the order of positions. True when that order reverses the
+ * triangle's winding. */
+static inline bool sv_rank_corners(const sv_vec3 *const corners[3], unsigned ranks[3]) {
+    unsigned swap_01 = sv_comes_after(corners[0], corners[1]);
+    unsigned swap_02 = sv_comes_after(corners[0], corners[2]);
+    unsigned swap_12 = sv_comes_after(corners[1], corners[2]);
+    ranks[0] = swap_01 + swap_02;
+    ranks[1] = 1 - swap_01 + swap_12;
+    ranks[2] = 2 - swap_02 - swap_12;
+    return (swap_01 + swap_02 + swap_12) % 2 == 1;
+}
+
+/* The same, but lists the corners in that order. */
 bool sv_order_corners(const sv_vec3 *const corners[3], int order[3]);
 
 #endif

@@ -1,10 +1,11 @@
 /* The first hit of a ray, alone or among many. A search walks the tree (bvh/bvh_walk.c), tests the
  * triangles that each leaf's prefilter keeps (bvh/ray_triangle.c), and shortens the ray at each
- * hit.
+ * hit. Where it can, raycast_avx2.c gives the same answer sooner.
  *
  * Rays are taken into mesh space, where their direction keeps the length that the transform gives
  * it: distances along it are then world distances. */
 #include "geometry/base/job.h"
+#include "geometry/query/raycast_avx2.h"
 #include "geometry/query/raycast_search.h"
 #include "geometry/space/transform_internal.h"
 
@@ -35,8 +36,10 @@ static inline bool is_wanted(const sv_crossing *crossing, const sv_raycast_optio
 
 static inline void corners_of_find(const sv_ray_find *find, sv_vec3 corners[3]) {
 #pragma GCC unroll 3
-    for (int corner = 0; corner < 3; corner++) {
-        corners[corner] = sv_bvh_pack_vertex(find->pack, find->pack->corners[corner][find->slot]);
+    for (unsigned corner = 0; corner < 3; corner++) {
+        unsigned rank = sv_bvh_pack_rank(find->pack, find->slot, corner);
+        corners[corner] =
+            sv_bvh_pack_vertex(find->pack, sv_bvh_pack_ranked_vertex(find->pack, find->slot, rank));
     }
 }
 
@@ -203,11 +206,12 @@ static sv_vec3 world_normal(const sv_panel *panel, const sv_ray_find *find) {
     return vec3_add(normal, (sv_vec3){0, 0, 0}); /* turns -0 into 0 */
 }
 
-static sv_vec2 uv_at(const sv_mesh_data *data, uint32_t triangle, const double weights[3]) {
+static sv_vec2 uv_at(const sv_mesh_data *data, uint32_t triangle, sv_vec3 barycentric) {
     sv_vec2 uv = {0, 0};
     if (data->uvs == NULL) {
         return uv;
     }
+    const double weights[3] = {barycentric.x, barycentric.y, barycentric.z};
     const sv_triangle *indices = data->uv_triangles != NULL ? data->uv_triangles : data->triangles;
     for (int corner = 0; corner < 3; corner++) {
         sv_vec2 at_corner = data->uvs[indices[triangle].v[corner]];
@@ -219,23 +223,26 @@ static sv_vec2 uv_at(const sv_mesh_data *data, uint32_t triangle, const double w
 
 sv_hit sv_hit_of_find(const sv_panel *panel, const sv_ray_find *find) {
     const sv_crossing *crossing = &find->crossing;
+    sv_vec3 barycentric = {crossing->weights[0], crossing->weights[1], crossing->weights[2]};
     return (sv_hit){
         .point = sv_transform_point(&panel->transform, crossing->point),
         .distance = crossing->distance,
         .triangle = find->triangle,
         .front_face = crossing->front_face,
-        .barycentric = {crossing->weights[0], crossing->weights[1], crossing->weights[2]},
+        .barycentric = barycentric,
         .normal = world_normal(panel, find),
-        .uv = uv_at(&panel->mesh->data, find->triangle, crossing->weights),
+        .uv = uv_at(&panel->mesh->data, find->triangle, barycentric),
     };
 }
 
-static inline bool first_hit(const sv_panel *panel, const sv_ray *ray,
-                             const sv_raycast_options *options, sv_job *job, sv_hit *hit) {
+/* Flattened, because handing structs from call to call costs as much as the arithmetic. */
+__attribute__((flatten, noinline)) static bool search_first_hit(const sv_panel *panel,
+                                                                const sv_ray *ray,
+                                                                const sv_raycast_options *options,
+                                                                sv_job *job, sv_hit *hit) {
     sv_ray_search search;
-    sv_ray_find first;
-    if (!job_advance(job, RAY_STEPS_PER_START) ||
-        !sv_ray_search_start(&search, panel, ray, options)) {
+    sv_ray_find first = {0};
+    if (!sv_ray_search_start(&search, panel, ray, options)) {
         return false;
     }
     find_nearest(&search, job, &first);
@@ -246,16 +253,36 @@ static inline bool first_hit(const sv_panel *panel, const sv_ray *ray,
     return true;
 }
 
-/* Both are flattened, because handing structs from call to call costs as much as the arithmetic.
- * That also drops the counting of steps from the first. */
+static inline unsigned shortcut_steps(sv_shortcut_result result, unsigned packs) {
+    return packs * RAY_STEPS_PER_PACK + (result == SV_SHORTCUT_HIT ? RAY_STEPS_PER_TRIANGLE : 0);
+}
+
+static inline bool first_hit(const sv_panel *panel, const sv_ray *ray,
+                             const sv_raycast_options *options, sv_job *job, sv_hit *hit) {
+    options = options != NULL ? options : &DEFAULT_OPTIONS;
+    unsigned packs = 0;
+    sv_shortcut_result result = sv_shortcut_applies(panel->mesh->bvh)
+                                    ? sv_shortcut_first_hit(panel, ray, options, hit, &packs)
+                                    : SV_SHORTCUT_UNDECIDED;
+    if (!job_advance(job, RAY_STEPS_PER_START + shortcut_steps(result, packs))) {
+        return false;
+    }
+    if (result == SV_SHORTCUT_UNDECIDED) {
+        return search_first_hit(panel, ray, options, job, hit);
+    }
+    if (result == SV_SHORTCUT_HIT) {
+        hit->uv = uv_at(&panel->mesh->data, hit->triangle, hit->barycentric);
+    }
+    return result == SV_SHORTCUT_HIT;
+}
+
 __attribute__((flatten)) bool sv_raycast(const sv_panel *panel, sv_ray ray,
                                          const sv_raycast_options *options, sv_hit *hit) {
     return first_hit(panel, &ray, options, NULL, hit);
 }
 
-__attribute__((flatten)) bool sv_ray_first_hit(const sv_panel *panel, const sv_ray *ray,
-                                               const sv_raycast_options *options, sv_job *job,
-                                               sv_hit *hit) {
+bool sv_ray_first_hit(const sv_panel *panel, const sv_ray *ray, const sv_raycast_options *options,
+                      sv_job *job, sv_hit *hit) {
     return first_hit(panel, ray, options, job, hit);
 }
 
@@ -295,7 +322,32 @@ static bool run_continues(sv_ray_run *run) {
     return false;
 }
 
-/* Starts the run's next ray that comes near the mesh. False when there is none. */
+static sv_batch_hit batch_hit_of(double distance, uint32_t triangle, double second, double third) {
+    return (sv_batch_hit){
+        .distance = distance < FLT_MAX ? (float)distance : FLT_MAX,
+        .triangle = triangle,
+        .weights = {(float)second, (float)third},
+    };
+}
+
+/* On a small mesh there is little waiting for lanes to hide. False if the ray still needs one. */
+static bool answer_at_once(sv_ray_run *run, const sv_ray *ray, sv_batch_hit *answer) {
+    const sv_bvh *bvh = run->panel->mesh->bvh;
+    if (!sv_bvh_is_small(bvh) || !sv_shortcut_applies(bvh)) {
+        return false;
+    }
+    const sv_raycast_options *options = run->options != NULL ? run->options : &DEFAULT_OPTIONS;
+    sv_hit hit;
+    unsigned packs;
+    sv_shortcut_result result = sv_shortcut_first_hit(run->panel, ray, options, &hit, &packs);
+    run->steps += shortcut_steps(result, packs);
+    if (result == SV_SHORTCUT_HIT) {
+        *answer = batch_hit_of(hit.distance, hit.triangle, hit.barycentric.y, hit.barycentric.z);
+    }
+    return result != SV_SHORTCUT_UNDECIDED;
+}
+
+/* Starts the run's next ray that needs a search. False when there is none. */
 static bool fill_lane(sv_ray_run *run, lane *lane) {
     while (run->next < run->end && run_continues(run)) {
         const sv_batch_ray *ray = &run->rays[run->next];
@@ -306,7 +358,8 @@ static bool fill_lane(sv_ray_run *run, lane *lane) {
         *lane->hit = MISS;
         lane->nearest.triangle = SV_NONE;
         if (vec3_normalize(direction, &direction) &&
-            search_begin(&lane->search, run->mesh, origin, direction, run->options)) {
+            !answer_at_once(run, &(sv_ray){origin, direction}, lane->hit) &&
+            search_begin(&lane->search, run->panel->mesh, origin, direction, run->options)) {
             lane->search.walk.takes_turns = true;
             search_reach_pack(&lane->search);
             return true;
@@ -314,15 +367,6 @@ static bool fill_lane(sv_ray_run *run, lane *lane) {
     }
     lane->hit = NULL;
     return false;
-}
-
-static sv_batch_hit batch_hit_of(const sv_ray_find *find) {
-    const sv_crossing *crossing = &find->crossing;
-    return (sv_batch_hit){
-        .distance = crossing->distance < FLT_MAX ? (float)crossing->distance : FLT_MAX,
-        .triangle = find->triangle,
-        .weights = {(float)crossing->weights[1], (float)crossing->weights[2]},
-    };
 }
 
 /* Moves the lane's ray on to its next wait. False when there is no ray left. */
@@ -334,7 +378,9 @@ static bool take_turn(sv_ray_run *run, lane *lane) {
         return true;
     }
     if (search_conclude(&lane->search, run->job, &lane->nearest)) {
-        *lane->hit = batch_hit_of(&lane->nearest);
+        const sv_crossing *at = &lane->nearest.crossing;
+        *lane->hit =
+            batch_hit_of(at->distance, lane->nearest.triangle, at->weights[1], at->weights[2]);
     }
     return fill_lane(run, lane);
 }

@@ -79,8 +79,9 @@ static void cast_abandoned_runs(batch *batch) {
 sv_status sv_raycast_batch_with_job(const sv_mesh *mesh, const sv_batch_ray *rays, size_t count,
                                     const sv_raycast_options *options, sv_job *job,
                                     sv_batch_hit *hits, sv_error *error) {
+    sv_panel panel = {mesh, sv_transform_identity()};
     batch batch = {.count = count};
-    batch.template = (sv_ray_run){.mesh = mesh,
+    batch.template = (sv_ray_run){.panel = &panel,
                                   .options = options,
                                   .rays = rays,
                                   .hits = hits,

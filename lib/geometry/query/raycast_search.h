@@ -46,7 +46,7 @@ bool sv_ray_first_hit(const sv_panel *panel, const sv_ray *ray, const sv_raycast
 
 /* Consecutive rays of a batch, which one thread casts. */
 typedef struct sv_ray_run {
-    const sv_mesh *mesh;
+    const sv_panel *panel; /* untransformed */
     const sv_raycast_options *options;
     const sv_batch_ray *rays;
     sv_batch_hit *hits;

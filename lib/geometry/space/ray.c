@@ -8,16 +8,29 @@
 
 #include <selvage/ray.h>
 
-sv_status sv_ray_from_direction(sv_vec3 origin, sv_vec3 direction, sv_ray *ray, sv_error *error) {
+#include <string.h>
+
+/* Callers copy a ray two numbers at a time, and a read stalls if it spans two recent writes. */
+static void store_ray(sv_ray *ray, sv_vec3 origin, sv_vec3 direction) {
+    typedef double pair __attribute__((vector_size(2 * sizeof(double))));
+    char *bytes = (char *)ray;
+    memcpy(bytes, &(pair){origin.x, origin.y}, sizeof(pair));
+    memcpy(bytes + sizeof(pair), &(pair){origin.z, direction.x}, sizeof(pair));
+    memcpy(bytes + 2 * sizeof(pair), &(pair){direction.y, direction.z}, sizeof(pair));
+}
+
+__attribute__((flatten)) sv_status sv_ray_from_direction(sv_vec3 origin, sv_vec3 direction,
+                                                         sv_ray *ray, sv_error *error) {
+    sv_vec3 unit;
+    if (vec3_is_finite(origin) && vec3_normalize(direction, &unit)) {
+        store_ray(ray, origin, unit);
+        return SV_OK;
+    }
     if (!vec3_is_finite(origin) || !vec3_is_finite(direction)) {
         return SV_FAIL(error, SV_INVALID_ARGUMENT, "the ray's numbers must all be finite");
     }
-    if (!vec3_normalize(direction, &ray->direction)) {
-        return SV_FAIL(error, SV_INVALID_ARGUMENT,
-                       "the ray's direction is zero; give one of any other length");
-    }
-    ray->origin = origin;
-    return SV_OK;
+    return SV_FAIL(error, SV_INVALID_ARGUMENT,
+                   "the ray's direction is zero; give one of any other length");
 }
 
 sv_status sv_ray_from_points(sv_vec3 start, sv_vec3 end, sv_ray *ray, sv_error *error) {

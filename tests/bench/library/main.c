@@ -67,13 +67,12 @@ static void cast_singly(const sv_mesh *mesh, const sv_batch_ray *rays, size_t co
                         sv_batch_hit *hits) {
     sv_panel panel = panel_of(mesh);
     for (size_t i = 0; i < count; i++) {
-        const float *origin = rays[i].origin;
-        const float *direction = rays[i].direction;
-        sv_ray ray = {{origin[0], origin[1], origin[2]},
-                      {direction[0], direction[1], direction[2]}};
+        sv_vec3 origin = {rays[i].origin[0], rays[i].origin[1], rays[i].origin[2]};
+        sv_vec3 direction = {rays[i].direction[0], rays[i].direction[1], rays[i].direction[2]};
+        sv_ray ray;
         sv_hit hit;
         hits[i] = (sv_batch_hit){.distance = INFINITY, .triangle = SV_NONE};
-        if (sv_ray_from_direction(ray.origin, ray.direction, &ray, NULL) == SV_OK &&
+        if (sv_ray_from_direction(origin, direction, &ray, NULL) == SV_OK &&
             sv_raycast(&panel, ray, NULL, &hit)) {
             hits[i] = (sv_batch_hit){.distance = (float)hit.distance, .triangle = hit.triangle};
         }
