@@ -39,9 +39,23 @@ size_t sv_utf8_character_size(sv_span text) {
     return overlong || surrogate || beyond_unicode ? 0 : size;
 }
 
+static bool starts_with_eight_ascii(const char *start, size_t size) {
+    uint64_t bytes;
+    if (size < sizeof bytes) {
+        return false;
+    }
+    memcpy(&bytes, start, sizeof bytes);
+    return (bytes & UINT64_C(0x8080808080808080)) == 0;
+}
+
+/* Whole mesh files come through here, and they are nearly all ASCII. */
 size_t sv_utf8_valid_prefix(sv_span text) {
     size_t valid = 0;
     while (valid < text.size) {
+        if (starts_with_eight_ascii(text.start + valid, text.size - valid)) {
+            valid += 8;
+            continue;
+        }
         size_t size = sv_utf8_character_size((sv_span){text.start + valid, text.size - valid});
         if (size == 0) {
             break;

@@ -141,7 +141,9 @@ static inline uint32_t list_side(bvh_item **next, const bvh_item *end, cut chose
     return count;
 }
 
-uint32_t sv_bvh_split_range(bvh_item *items, uint32_t count, bool is_thorough) {
+/* Flattened, so that each number of bins is a constant. */
+__attribute__((flatten)) uint32_t sv_bvh_split_range(bvh_item *items, uint32_t count,
+                                                     bool is_thorough) {
     cut chosen = is_thorough ? cheapest_cut(items, count, THOROUGH_BINS) : quick_cut(items, count);
     uint32_t below = 0;
     for (uint32_t i = 0; i < count; i++) {

@@ -105,6 +105,11 @@ START_TEST(utf8_is_valid_up_to_the_first_bad_sequence) {
     for (size_t i = 0; i < sizeof texts / sizeof *texts; i++) {
         ck_assert_uint_eq(sv_utf8_valid_prefix(span_of(texts[i])), 1);
     }
+    for (size_t bad = 0; bad < 20; bad++) {
+        char text[] = "twenty plain letters";
+        text[bad] = '\x80';
+        ck_assert_uint_eq(sv_utf8_valid_prefix(span_of(text)), bad);
+    }
 }
 END_TEST
 
