@@ -1,8 +1,10 @@
 // From a pattern to a worn garment, with real mouse and touch events.
 import assert from "node:assert/strict";
 import { test } from "node:test";
+import { startDaemon } from "./support/daemon.js";
 import { draftTeagan } from "./support/freesewing.js";
 import { assertSleeveUpright, assertWornShirt, warningsOf } from "./support/garments.js";
+import { startStallingProxy } from "./support/servers.js";
 import { assertNear, openWorkbench } from "./support/workbench.js";
 
 const WORN = /^Draped, with 4 openings/;
@@ -97,17 +99,19 @@ test("FreeSewing's T-shirt is sewn, placed, given another size and draped", asyn
 });
 
 test("a drape shows its progress and is cancelled, and a body of one's own is too large", async (t) => {
-  const bench = await openWorkbench(t, { reducedMotion: "no-preference" });
+  const direct = await startDaemon(t);
+  const { url, abandoned } = await startStallingProxy(t, direct.url);
+  const daemon = { ...direct, url };
+  const bench = await openWorkbench(t, { daemon, reducedMotion: "no-preference" });
   const { page } = bench;
-  // Fine pieces take far longer to drape than the test takes to cancel.
   await bench.press("Wear");
-  await bench.press("Fine");
+  await bench.press("Draft");
   await bench.button("Finish it for me").click();
   await page.waitForFunction(isSettling, undefined, { polling: 20 });
   await bench.press("Cancel");
   assert.equal(await bench.notices(), "");
-  const { meshes } = await bench.daemon.api("GET", "/v1/meshes");
-  assert.ok(!meshes.some(({ format }) => format === "draped"));
+  await abandoned;
+  assert.match(await bench.hint(), /^Drape the garment/);
 
   await page.emulateMedia({ reducedMotion: "reduce" });
   // The mannequin, much stouter, in metres.
@@ -119,7 +123,6 @@ test("a drape shows its progress and is cancelled, and a body of one's own is to
   await bench.answer("Metres 172 cm");
   assertNear((await bench.session()).body.transform[0], 100, 1e-9);
   await bench.press("Wear");
-  await bench.press("Draft");
   await bench.press("S");
   await bench.press("Drape");
   assert.match(await bench.hint(), /^Draped, but/);

@@ -1,7 +1,16 @@
 // FreeSewing's T-shirt, Teagan, drafted by its own packages.
-import { cisMaleAdult36, cisMaleAdult38 } from "@freesewing/models";
-import { themePlugin } from "@freesewing/plugin-theme";
-import { Teagan } from "@freesewing/teagan";
+
+// They need this as they load, and Debian 12's Node 18 lacks it.
+if (!Array.prototype.toSorted) {
+  Object.defineProperty(Array.prototype, "toSorted", {
+    value(compare) {
+      return [...this].sort(compare);
+    },
+  });
+}
+const { cisMaleAdult36, cisMaleAdult38 } = await import("@freesewing/models");
+const { themePlugin } = await import("@freesewing/plugin-theme");
+const { Teagan } = await import("@freesewing/teagan");
 
 const MEASUREMENTS = { 36: cisMaleAdult36, 38: cisMaleAdult38 };
 

@@ -21,7 +21,6 @@ const PATHS = {
   up: "M12 19V5M6 11l6-6 6 6",
   rename: "M4 20l1-4L16 5l3 3L8 19zM14 7l3 3",
   body: "M12 3a2 2 0 100 4 2 2 0 000-4zM4 13l5-4h6l5 4M10 9v12M14 9v12M10 15h4",
-  tick: "M5 13l4 4L19 7",
 };
 
 export type IconName = keyof typeof PATHS;
