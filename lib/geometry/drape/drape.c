@@ -1,5 +1,5 @@
 /* From a garment and its options to a simulation, and back to a mesh. */
-#include "geometry/drape/fold.h"
+#include "geometry/drape/placing/fold.h"
 #include "geometry/drape/report.h"
 #include "geometry/mesh_internal.h"
 #include "geometry/sew/cloth.h"

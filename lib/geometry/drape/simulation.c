@@ -2,8 +2,8 @@
  * cheap steps. */
 #include "geometry/drape/simulation.h"
 
-#include "geometry/drape/closing.h"
-#include "geometry/drape/loads.h"
+#include "geometry/drape/solver/closing.h"
+#include "geometry/drape/solver/loads.h"
 
 /* Times are in simulated seconds, and speeds in metres a second. */
 static const double BEAT = 0.008;

@@ -2,9 +2,9 @@
 #ifndef SELVAGE_DRAPE_SIMULATION_H
 #define SELVAGE_DRAPE_SIMULATION_H
 
-#include "geometry/drape/body_contact.h"
 #include "geometry/drape/options.h"
-#include "geometry/drape/self_contact.h"
+#include "geometry/drape/solver/body_contact.h"
+#include "geometry/drape/solver/self_contact.h"
 
 typedef enum sv_hold {
     HOLD_NOTHING,

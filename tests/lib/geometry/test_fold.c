@@ -1,5 +1,5 @@
 /* Folding flat layouts. The panels are grids, whose loops start at the bottom left. */
-#include "geometry/drape/primitives.h"
+#include "geometry/drape/base/primitives.h"
 #include "geometry/space/transform_internal.h"
 #include "support/sewn.h"
 #include "support/suite.h"

@@ -1,6 +1,6 @@
 /* Setting panels on a body. The mannequin's arms are 45 degrees out. */
 #include "geometry/base/vector.h"
-#include "geometry/drape/primitives.h"
+#include "geometry/drape/base/primitives.h"
 #include "geometry/space/transform_internal.h"
 #include "support/sewn.h"
 #include "support/shapes.h"

@@ -2,7 +2,7 @@
 #ifndef SELVAGE_DRAPE_MOTION_H
 #define SELVAGE_DRAPE_MOTION_H
 
-#include "geometry/drape/primitives.h"
+#include "geometry/drape/base/primitives.h"
 #include "geometry/space/transform_internal.h"
 
 /* Right-handed, of length 1, and at right angles. */

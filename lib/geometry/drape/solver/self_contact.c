@@ -5,7 +5,7 @@
  * dropped, and the two layers are moved so as to shorten the line along which they intersect
  * (Volino and Magnenat-Thalmann, "Resolving Surface Collisions through Intersection Contour
  * Minimization"). */
-#include "geometry/drape/self_contact.h"
+#include "geometry/drape/solver/self_contact.h"
 
 #include "geometry/base/sets.h"
 

@@ -2,7 +2,7 @@
 #ifndef SELVAGE_DRAPE_BODY_H
 #define SELVAGE_DRAPE_BODY_H
 
-#include "geometry/drape/box_tree.h"
+#include "geometry/drape/base/box_tree.h"
 
 /* From the world to a drape's own space, which is in metres and centred on the garment. */
 typedef struct sv_frame {

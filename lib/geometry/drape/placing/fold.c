@@ -1,10 +1,10 @@
 /* Takes a flat garment into the plane for fold_layout.c, and its answer back into space. Panels
  * only move rigidly, because their shape as placed is their rest shape. So a tube that the search
  * has doubled stands edge-on along its fold, as a sleeve lies on top of an arm. */
-#include "geometry/drape/fold.h"
+#include "geometry/drape/placing/fold.h"
 
-#include "geometry/drape/fold_layout.h"
-#include "geometry/drape/motion.h"
+#include "geometry/drape/placing/fold_layout.h"
+#include "geometry/drape/placing/motion.h"
 
 #include <selvage/placing.h>
 

@@ -1,4 +1,4 @@
-#include "geometry/drape/box_tree.h"
+#include "geometry/drape/base/box_tree.h"
 
 enum {
     LEAF_TRIANGLES = 4,

@@ -5,8 +5,8 @@
 #ifndef SELVAGE_DRAPE_SHEET_H
 #define SELVAGE_DRAPE_SHEET_H
 
-#include "geometry/drape/pool.h"
-#include "geometry/drape/primitives.h"
+#include "geometry/drape/base/pool.h"
+#include "geometry/drape/base/primitives.h"
 
 typedef struct sv_material {
     double density;  /* kg/m² */

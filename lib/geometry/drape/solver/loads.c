@@ -1,4 +1,4 @@
-#include "geometry/drape/loads.h"
+#include "geometry/drape/solver/loads.h"
 
 static const double CUSHION_DEPTH = 0.02; /* metres */
 static const double CUSHION_PUSH = 100;   /* m/s², on the skin */

@@ -1,9 +1,9 @@
 /* The pieces are laid one by one, each where its stitches best meet those already laid. A piece can
  * go to the front, to the back or, if it is a tube, to both. A beam search keeps the best few
  * layouts at each step, since the number of all layouts doubles with each piece. */
-#include "geometry/drape/fold_layout.h"
+#include "geometry/drape/placing/fold_layout.h"
 
-#include "geometry/drape/primitives.h"
+#include "geometry/drape/base/primitives.h"
 
 /* Imbalance only breaks ties: one straight seam fits as well folded as lying open. */
 static const double OVERLAP_WEIGHT = 4;

@@ -4,7 +4,7 @@
 
 #include "geometry/base/job.h"
 #include "geometry/base/vector2.h"
-#include "geometry/drape/pool.h"
+#include "geometry/drape/base/pool.h"
 
 /* A place in a piece's own coordinates, from which it is seen from its front. */
 typedef struct sv_flat_point {

@@ -2,7 +2,7 @@
 #ifndef SELVAGE_DRAPE_LOADS_H
 #define SELVAGE_DRAPE_LOADS_H
 
-#include "geometry/drape/body_contact.h"
+#include "geometry/drape/solver/body_contact.h"
 
 /* `share` is of the cloth's full weight. */
 void sv_load_with_weight(sv_sheet *sheet, sv_vec3 up, double share);

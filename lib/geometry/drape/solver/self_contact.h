@@ -3,8 +3,8 @@
 #define SELVAGE_DRAPE_SELF_CONTACT_H
 
 #include "geometry/base/job.h"
-#include "geometry/drape/box_tree.h"
-#include "geometry/drape/sheet.h"
+#include "geometry/drape/base/box_tree.h"
+#include "geometry/drape/solver/sheet.h"
 
 /* The weighted sum of four particles must reach at least `gap` along `normal`. */
 typedef struct sv_contact {

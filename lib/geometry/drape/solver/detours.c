@@ -2,7 +2,7 @@
  * threads get clear soonest. It decides as a whole, since a seam that passed a limb on both sides
  * could never close. A flat sleeve's seam goes round the far side of the arm, blocked or not, which
  * rolls the sleeve. */
-#include "geometry/drape/detours.h"
+#include "geometry/drape/solver/detours.h"
 
 #include "geometry/base/sets.h"
 

@@ -1,7 +1,7 @@
 /* Arms are found as a rising water line would find them: as islands that appear above the floor,
  * and join an older one much higher up. That is the merge tree of the height function (Carr,
  * Snoeyink and Axen, "Computing Contour Trees in All Dimensions"). */
-#include "geometry/drape/body.h"
+#include "geometry/drape/body/body.h"
 
 #include "geometry/base/sets.h"
 #include "geometry/mesh_internal.h"

@@ -1,4 +1,4 @@
-#include "geometry/drape/closing.h"
+#include "geometry/drape/solver/closing.h"
 
 /* A tube's stitches aim this far beyond the limb, in radii of their knots. */
 static const double ROLL_DEPTH = 1.5;

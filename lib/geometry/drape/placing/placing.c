@@ -2,7 +2,7 @@
 #include "geometry/base/arrays.h"
 #include "geometry/base/fail.h"
 #include "geometry/base/growing_array.h"
-#include "geometry/drape/body_spot.h"
+#include "geometry/drape/placing/body_spot.h"
 
 #include <selvage/placing.h>
 

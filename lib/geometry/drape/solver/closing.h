@@ -2,7 +2,7 @@
 #ifndef SELVAGE_DRAPE_CLOSING_H
 #define SELVAGE_DRAPE_CLOSING_H
 
-#include "geometry/drape/detours.h"
+#include "geometry/drape/solver/detours.h"
 
 /* The points that will be one vertex. */
 typedef struct sv_knot {

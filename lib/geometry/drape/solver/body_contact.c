@@ -2,7 +2,7 @@
  * again only when it has moved, so resting cloth costs next to nothing. It never leaves the empty
  * ball around the place where it asked, and thus stays on its side of the surface without knowing
  * which way that is wound. */
-#include "geometry/drape/body_contact.h"
+#include "geometry/drape/solver/body_contact.h"
 
 #include "geometry/base/sets.h"
 

@@ -2,8 +2,8 @@
 #ifndef SELVAGE_DRAPE_BODY_CONTACT_H
 #define SELVAGE_DRAPE_BODY_CONTACT_H
 
-#include "geometry/drape/body.h"
-#include "geometry/drape/sheet.h"
+#include "geometry/drape/body/body.h"
+#include "geometry/drape/solver/sheet.h"
 
 /* Metres between the cloth's vertices and the skin, which keeps its edges clear too. */
 #define BODY_GAP 0.004

@@ -2,7 +2,7 @@
  * "Small Steps in Physics Simulation"). Hinges use the quadratic energy of Bergou and others, "A
  * Quadratic Bending Model for Inextensible Surfaces". Stiffness is scaled by area, so that a fabric
  * behaves alike on any mesh. */
-#include "geometry/drape/sheet.h"
+#include "geometry/drape/solver/sheet.h"
 
 /* Metres a second. The time step is the edge length over this, and the cloth can be no stiffer
  * than a fabric in which waves run at about that speed. */

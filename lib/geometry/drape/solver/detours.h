@@ -3,7 +3,7 @@
 #ifndef SELVAGE_DRAPE_DETOURS_H
 #define SELVAGE_DRAPE_DETOURS_H
 
-#include "geometry/drape/body_contact.h"
+#include "geometry/drape/solver/body_contact.h"
 
 /* The straight line between two points that a seam will join. */
 typedef struct sv_thread {

@@ -4,8 +4,8 @@
 #define SELVAGE_DRAPE_BOX_TREE_H
 
 #include "geometry/base/job.h"
-#include "geometry/drape/pool.h"
-#include "geometry/drape/primitives.h"
+#include "geometry/drape/base/pool.h"
+#include "geometry/drape/base/primitives.h"
 
 typedef struct sv_tree_node {
     sv_box box;

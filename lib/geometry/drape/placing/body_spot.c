@@ -1,7 +1,7 @@
 /* The trunk's directions are those of the whole body, which its area's second moments give. A
  * limb's axis is the direction that the normals round it have least of, and rays from inside the
  * limb sample those. Nothing here relies on the body's winding, or on how its triangles connect. */
-#include "geometry/drape/body_spot.h"
+#include "geometry/drape/placing/body_spot.h"
 
 #include <selvage/raycast.h>
 

@@ -2,7 +2,7 @@
 #ifndef SELVAGE_DRAPE_BODY_SPOT_H
 #define SELVAGE_DRAPE_BODY_SPOT_H
 
-#include "geometry/drape/motion.h"
+#include "geometry/drape/placing/motion.h"
 
 typedef struct sv_body_spot {
     sv_axes axes;     /* on the surface, with y up the limb or trunk, and z outward */
