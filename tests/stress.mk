@@ -21,7 +21,8 @@ allocation-tests: $(BUILD)/tests/allocation
 
 # gcc 12's TSan cannot start where the kernel randomises more than 28 bits of an address. Only
 # there is setarch used, because containers often forbid it.
-THREADED_TESTS := server/test_helpers lib/queries/test_raycast_shared
+THREADED_TESTS := server/test_helpers lib/queries/test_raycast_shared \
+                  lib/geometry/test_drape_same_bits
 race-tests: $(BUILD)/selvaged $(addprefix $(BUILD)/tests/,$(THREADED_TESTS))
 	@launcher=$$($< --version >/dev/null 2>&1 || echo setarch -R); \
 	    export TSAN_OPTIONS=halt_on_error=1; \

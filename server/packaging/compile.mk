@@ -7,7 +7,8 @@ PROGRAM_FLAGS_release := -O2 -g -D_FORTIFY_SOURCE=2 -fstack-protector-strong
 PROGRAM_FLAGS_asan := -O1 -g -fsanitize=address,undefined,float-cast-overflow \
                       -fno-sanitize-recover=all -fno-omit-frame-pointer
 PROGRAM_FLAGS_fuzz := $(PROGRAM_FLAGS_asan) -fsanitize=fuzzer-no-link
-PROGRAM_FLAGS_tsan := -O1 -g -fsanitize=thread
+# Without intrinsics, so that one build shows the portable solver to give the same bits.
+PROGRAM_FLAGS_tsan := -O1 -g -fsanitize=thread -DSV_PORTABLE_LANES
 PROGRAM_FLAGS_coverage := -Og -g --coverage -fprofile-update=atomic
 
 # gcc's plain -Wshadow also objects to a variable that is named after its type.

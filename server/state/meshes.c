@@ -4,7 +4,7 @@
 
 #include "base/clock.h"
 #include "memory/budget.h"
-#include "state/state_internal.h"
+#include "state/mesh_value.h"
 #include "store/encoding/mesh_encoding.h"
 #include "store/tables/stored_meshes.h"
 
@@ -19,17 +19,10 @@ enum {
  * that a large mesh is built once, and only long workers take it. */
 static pthread_mutex_t fill_lock = PTHREAD_MUTEX_INITIALIZER;
 
-/* Written once, under `fill_lock`. Read freely once the entry is confirmed. */
-typedef struct mesh_value {
-    cached_mesh mesh; /* first, so that each converts to the other */
-    sv_mesh *owned;
-    cache_entry *entry;
-    char key[GEOMETRY_KEY_SIZE]; /* of the stored copy that this one came from */
-} mesh_value;
-
 static void clear_value(void *value) {
     mesh_value *held = value;
     sv_mesh_destroy(held->owned);
+    sv_drape_body_destroy(held->body);
     mesh_marks_destroy(held->mesh.record.marks);
 }
 
@@ -42,9 +35,7 @@ static bool is_built(const cache_entry *entry) {
     return entry->confirmed_at_us != CACHE_UNCONFIRMED;
 }
 
-/* The request stops paying for as much of the mesh as the cache has room for. It never paid for the
- * meshes that are evicted, so freeing them refunds nothing. */
-static void move_charge_to_cache(state *state, cache_entry *entry, size_t bytes) {
+void move_charge_to_cache(state *state, cache_entry *entry, size_t bytes) {
     claim *paused = budget_pause_metering();
     uint64_t excess = cache_set_bytes(state->meshes, entry, bytes);
     budget_resume_metering(paused);

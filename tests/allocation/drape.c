@@ -30,6 +30,17 @@ static sv_status drape_garment(const void *garment, digest *answer, sv_error *er
     return status;
 }
 
+static sv_status prepare_body(const void *options, digest *answer, sv_error *error) {
+    sv_drape_body *body;
+    sv_status status = sv_drape_body_prepare(options, NULL, &body, error);
+    if (status == SV_OK) {
+        size_t bytes = sv_drape_body_memory(body);
+        digest_add(answer, &bytes, 1, sizeof bytes);
+        sv_drape_body_destroy(body);
+    }
+    return status;
+}
+
 /* A trunk, and an arm that hangs from its top. */
 static sv_mesh_data figure_data(void) {
     sv_mesh_data data = turned_data((sv_vec2[]){{0.3, 0}, {0.3, 1.5}}, 2);
@@ -54,6 +65,7 @@ START_TEST(draping) {
     sweep(drape_garment, &garment);
     fitting_set_body(&room, figure_data());
     add_pinned_patch((sv_vec3){0.2, 0.5, 1.005}, (sv_vec3){1, 0, 0}, (sv_vec3){0, 1, 0});
+    sweep(prepare_body, room.options);
     sweep(set_options, &room.table.lists[0]);
     garment = table_garment(&room.table);
     sweep(drape_garment, &garment);

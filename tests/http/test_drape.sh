@@ -135,6 +135,28 @@ test_any_other_input_is_simulated() {
     is_simulated '' || fail "the body's transform was overlooked"
 }
 
+cached_meshes() {
+    get /metrics
+    sed -n 's/^selvage_cache_entries{cache="meshes"} //p' "$ANSWER"
+}
+
+# Each drape adds its own mesh to the cache, and a prepared body is one entry more.
+test_a_body_is_prepared_once_for_each_placement() {
+    local before
+    start_daemon
+    curtain
+    upload_tetrahedron
+    put "$SESSION/body" "$(panel '{"position":[1,0,-3],"scale":[2,2,2]}')"
+    before=$(cached_meshes)
+    drape "$PINNED"
+    same "$(cached_meshes)" $((before + 2))
+    drape "$PINNED"', "fabric":"jersey"'
+    same "$(cached_meshes)" $((before + 3))
+    put "$SESSION/body" '{"transform":{"position":[1,0,-4],"scale":[2,2,2]}}'
+    drape "$PINNED"', "fabric":"denim"'
+    same "$(cached_meshes)" $((before + 5))
+}
+
 test_a_damaged_record_is_replaced() {
     start_daemon
     curtain

@@ -95,7 +95,7 @@ test_a_client_that_does_not_read_holds_up_nothing() {
 
 test_a_shutdown_ends_the_stream_with_a_problem() {
     start_daemon
-    endless_curtain 180
+    endless_curtain 280
     begin_drape "$ENDLESS" "$ACCEPT_LINES"
     wait_for_progress
     kill -TERM "$DAEMON_PID"

@@ -4,10 +4,6 @@
 #include "geometry/mesh_internal.h"
 #include "geometry/sew/cloth.h"
 
-/* The diagonal of the cloth as placed, in metres. */
-static const double SMALLEST_CLOTH = 0.02;
-static const double LARGEST_CLOTH = 50;
-
 /* Shares of the job's progress. */
 static const double WELDED_FRACTION = 0.005;
 static const double PREPARED_FRACTION = 0.01;
@@ -16,11 +12,12 @@ static const double TEST_LOAD = 100; /* N/m, under which a fabric's stretch is g
 static const double LEAST_STRETCH = 1e-4;
 
 typedef struct draping {
+    sv_simulation simulation;
     const sv_garment *garment;
     sv_error *error;
     sv_drape *drape;
     sv_unwelded unwelded;
-    sv_simulation simulation;
+    sv_body own_body;  /* when the options have none that is prepared */
     double cloth_size; /* in metres */
 } draping;
 
@@ -65,14 +62,14 @@ static sv_status weld_garment(draping *work) {
 /* The weld comes first, so that the triangles are those of the garment as it is placed. */
 static sv_status fold_if_free(draping *work) {
     const sv_drape_options *options = work->simulation.options;
-    if (options->body.mesh != NULL || options->pins.count > 0 ||
+    if (options_have_body(options) || options->pins.count > 0 ||
         sv_fold_unwelded(&work->unwelded, &work->drape->sewn.data, work->garment)) {
         return SV_OK;
     }
     return sv_fail_out_of_memory(work->error);
 }
 
-static sv_status choose_frame(draping *work) {
+static sv_status measure_cloth(draping *work) {
     const sv_drape_options *options = work->simulation.options;
     sv_unwelded *unwelded = &work->unwelded;
     sv_box box = box_around(unwelded->points[unwelded->triangles[0].v[0]]);
@@ -91,10 +88,7 @@ static sv_status choose_frame(draping *work) {
     }
     for (uint32_t point = 0; point < unwelded->point_count; point++) {
         /* Only a vertex of no triangle can lie outside the box. */
-        sv_vec3 at = unwelded->points[point];
-        at = (sv_vec3){clamped(at.x, box.min.x, box.max.x), clamped(at.y, box.min.y, box.max.y),
-                       clamped(at.z, box.min.z, box.max.z)};
-        unwelded->points[point] = frame_from_world(&frame, at);
+        unwelded->points[point] = nearest_in_box(&box, unwelded->points[point]);
     }
     return SV_OK;
 }
@@ -105,6 +99,9 @@ static bool describe_panels(draping *work) {
     sv_material *materials = pool_take(&simulation->pool, panel_count, sizeof *materials);
     for (uint32_t p = 0; materials != NULL && p < panel_count; p++) {
         materials[p] = material_of(sv_drape_options_fabric_of(simulation->options, p));
+    }
+    for (uint32_t i = 0; i < work->unwelded.point_count; i++) {
+        work->unwelded.points[i] = frame_from_world(&simulation->frame, work->unwelded.points[i]);
     }
     sv_mesh_data *data = &work->drape->sewn.data;
     simulation->world_vertices = data->vertices;
@@ -126,13 +123,21 @@ static bool describe_panels(draping *work) {
 static bool prepare_body(draping *work) {
     sv_simulation *simulation = &work->simulation;
     const sv_drape_options *options = simulation->options;
-    if (options->body.mesh == NULL) {
+    static const sv_body ABSENT = {0};
+    simulation->body = &ABSENT;
+    if (!options_have_body(options)) {
         return true;
     }
-    sv_body_extent extent = sv_body_measure(&options->body, &simulation->frame);
+    const sv_body *body = options->prepared_body != NULL ? options->prepared_body : &work->own_body;
+    if (body == &work->own_body && !sv_body_prepare(&work->own_body, &options->body, options->unit,
+                                                    options->up, simulation->job)) {
+        return false;
+    }
+    sv_body_extent extent = sv_body_measure(body, simulation->frame.origin);
     if (sv_body_suits_cloth(extent, work->cloth_size)) {
-        return sv_body_prepare(&simulation->body, &options->body, &simulation->frame,
-                               &simulation->pool, simulation->job);
+        simulation->body = body;
+        simulation->frame = body->frame;
+        return true;
     }
     sv_drape_warn(work->drape, "body_size",
                   "with the unit %s, the body spans %.3g m and lies %.3g m from the panels, which "
@@ -175,12 +180,12 @@ static sv_status run(draping *work) {
     sv_status status = sv_drape_options_check(simulation->options, work->garment, work->error);
     status = status == SV_OK ? weld_garment(work) : status;
     status = status == SV_OK ? fold_if_free(work) : status;
-    status = status == SV_OK ? choose_frame(work) : status;
+    status = status == SV_OK ? measure_cloth(work) : status;
     if (status != SV_OK) {
         return status;
     }
     bool has_run = job_begin_stage(simulation->job, SV_PHASE_SEWING, PREPARED_FRACTION, 0) &&
-                   describe_panels(work) && prepare_body(work) && mark_pins(work) &&
+                   prepare_body(work) && describe_panels(work) && mark_pins(work) &&
                    sv_simulation_run(simulation) &&
                    sv_drape_measure(work->drape, simulation, work->garment);
     return has_run ? SV_OK : job_fail(simulation->job, work->error);
@@ -199,6 +204,7 @@ sv_status sv_drape_garment(const sv_garment *garment, const sv_drape_options *op
     sv_status status = run(&work);
     sv_simulation_free(&work.simulation);
     sv_unwelded_free(&work.unwelded);
+    pool_free(&work.own_body.pool);
     if (status != SV_OK) {
         sv_drape_destroy(*drape);
         *drape = NULL;

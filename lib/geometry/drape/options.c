@@ -2,6 +2,7 @@
 
 #include "geometry/base/fail.h"
 #include "geometry/base/vector.h"
+#include "geometry/drape/body/body.h"
 
 /* Typical of each kind, and not measured on a particular cloth. */
 static const struct {
@@ -59,6 +60,12 @@ void sv_drape_options_destroy(sv_drape_options *options) {
 
 void sv_drape_options_set_body(sv_drape_options *options, const sv_panel *body) {
     options->body = *body;
+    options->prepared_body = NULL;
+}
+
+void sv_drape_options_set_prepared_body(sv_drape_options *options, const sv_drape_body *body) {
+    options->body.mesh = NULL;
+    options->prepared_body = body;
 }
 
 sv_status sv_drape_options_set_up(sv_drape_options *options, sv_vec3 up, sv_error *error) {
@@ -138,11 +145,21 @@ static sv_status check_panel(uint32_t panel, const sv_garment *garment, const ch
                          user, (unsigned)panel, (unsigned)garment->panel_count);
 }
 
+static sv_status check_prepared_body(const sv_drape_options *options, sv_error *error) {
+    const sv_body *body = options->prepared_body;
+    if (body != NULL && (body->frame.metres != sv_unit_metres(options->unit) ||
+                         vec3_distance(body->frame.up, options->up) > 0)) {
+        return SV_FAIL(error, SV_INVALID_ARGUMENT,
+                       "the body was prepared with another unit or up direction than this drape's");
+    }
+    return SV_OK;
+}
+
 sv_status sv_drape_options_check(const sv_drape_options *options, const sv_garment *garment,
                                  sv_error *error) {
     const sv_panel_fabric *fabrics = options->panel_fabrics.items;
     const sv_pinned_list *pins = options->pins.items;
-    sv_status status = SV_OK;
+    sv_status status = check_prepared_body(options, error);
     for (size_t i = 0; status == SV_OK && i < options->panel_fabrics.count; i++) {
         status = check_panel(fabrics[i].panel, garment, "a fabric", error);
     }

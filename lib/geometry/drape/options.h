@@ -19,7 +19,8 @@ typedef struct sv_pinned_list {
 struct sv_drape_options {
     sv_unit unit;
     sv_vec3 up;    /* of length 1 */
-    sv_panel body; /* its mesh is NULL when there is none */
+    sv_panel body; /* its mesh is NULL when there is none, or a prepared one */
+    const sv_drape_body *prepared_body;
     sv_fabric fabric;
     sv_array panel_fabrics; /* of sv_panel_fabric; a later one overrides an earlier */
     sv_array pins;          /* of sv_pinned_list */
@@ -29,7 +30,11 @@ struct sv_drape_options {
     void *preview_context;
 };
 
-/* Whether the options' panels and lists are the garment's. */
+static inline bool options_have_body(const sv_drape_options *options) {
+    return options->body.mesh != NULL || options->prepared_body != NULL;
+}
+
+/* Whether the options' panels and lists are the garment's, and their prepared body suits them. */
 sv_status sv_drape_options_check(const sv_drape_options *options, const sv_garment *garment,
                                  sv_error *error);
 

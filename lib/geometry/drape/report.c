@@ -21,7 +21,8 @@ static const double SUSPECT_STRAIN = 1;
 static const double WRONG_SIDE_RATIO = 3;
 
 enum {
-    STEPS_PER_CLEARANCE = 64 /* of the job, for a search and several rays */
+    STEPS_PER_CLEARANCE = 64, /* of the job, for a search and several rays */
+    CLEARANCES_PER_BATCH = 512,
 };
 
 typedef struct panel_figures {
@@ -83,18 +84,46 @@ static bool measure_strains(sv_drape *drape, const sv_cut_panels *cut, panel_fig
                        compare_strains);
 }
 
-static bool measure_clearances(sv_drape *drape, const sv_simulation *simulation) {
+/* The vertices from `first` to below `end`, which a team measures between two reports. */
+typedef struct clearance_batch {
+    sv_drape *drape;
+    sv_simulation *simulation;
+    uint32_t first, end;
+} clearance_batch;
+
+static void measure_some_clearances(void *context, uint32_t task) {
+    const clearance_batch *batch = context;
+    const sv_simulation *simulation = batch->simulation;
+    uint32_t count = batch->end - batch->first;
+    uint32_t end = batch->first + share_start(count, MOST_TASKS, task + 1);
+    for (uint32_t v = batch->first + share_start(count, MOST_TASKS, task); v < end; v++) {
+        sv_vec3 point = simulation->sheet.position[v];
+        sv_nearest nearest = sv_body_find_nearest(simulation->body, point, INFINITY, true);
+        double side = sv_body_holds(simulation->body, point) ? -1 : 1;
+        batch->drape->clearances[v] =
+            side * sqrt(nearest.squared_distance) / simulation->frame.metres;
+        batch->drape->body_normals[v] = vec3_scale(vec3_sub(point, nearest.point), side);
+    }
+}
+
+static bool measure_batch(void *context) {
+    clearance_batch *batch = context;
+    sv_team_run(&batch->simulation->team, MOST_TASKS, measure_some_clearances, batch);
+    return true;
+}
+
+static bool measure_clearances(sv_drape *drape, sv_simulation *simulation) {
     const sv_sheet *sheet = &simulation->sheet;
-    for (uint32_t v = 0; v < sheet->count; v++) {
-        sv_nearest nearest =
-            sv_body_find_nearest(&simulation->body, sheet->position[v], INFINITY, true);
-        bool is_inside = sv_body_holds(&simulation->body, sheet->position[v]);
-        double distance = sqrt(nearest.squared_distance) / simulation->frame.metres;
-        drape->clearances[v] = is_inside ? -distance : distance;
-        drape->inside_body += is_inside && sheet->traits[v].weight > 0;
-        if (!job_advance(simulation->job, STEPS_PER_CLEARANCE)) {
+    clearance_batch batch = {drape, simulation, 0, 0};
+    for (; batch.first < sheet->count; batch.first = batch.end) {
+        batch.end = lower_of(batch.first + CLEARANCES_PER_BATCH, sheet->count);
+        sv_team_gather(&simulation->team, measure_batch, &batch);
+        if (!job_advance(simulation->job, (uint64_t)STEPS_PER_CLEARANCE * CLEARANCES_PER_BATCH)) {
             return false;
         }
+    }
+    for (uint32_t v = 0; v < sheet->count; v++) {
+        drape->inside_body += drape->clearances[v] < 0 && sheet->traits[v].weight > 0;
     }
     return true;
 }
@@ -123,7 +152,7 @@ static void mark_panels_off(const sv_drape *drape, const sv_simulation *simulati
     for (uint32_t point = 0; point < cut->point_count; point++) {
         uint32_t v = cut->numbers[point];
         piece_figures *piece = &pieces[parents[v]];
-        double placed = vec3_dot(cut->points[point], simulation->frame.up);
+        double placed = vec3_dot(cut->starts[point], simulation->frame.up);
         double height = vec3_dot(simulation->sheet.position[v], simulation->frame.up);
         piece->top_as_placed = piece->is_started ? larger(piece->top_as_placed, placed) : placed;
         piece->top = piece->is_started ? larger(piece->top, height) : height;
@@ -136,7 +165,7 @@ static void mark_panels_off(const sv_drape *drape, const sv_simulation *simulati
     for (uint32_t t = 0; t < cut->triangle_count; t++) {
         uint32_t point = cut->triangles[t].v[0];
         const piece_figures *piece = &pieces[parents[cut->numbers[point]]];
-        bool has_slipped = drape->clearances != NULL && has_slid(piece, &simulation->body);
+        bool has_slipped = drape->clearances != NULL && has_slid(piece, simulation->body);
         panels[cut->panels[point]].is_off |= !piece->is_held || has_slipped;
     }
 }
@@ -157,16 +186,16 @@ static void note_contacts(const sv_drape *drape, const sv_simulation *simulation
             panel->enters_body |=
                 drape->clearances[sheet->triangles[t].v[i]] < 0 ||
                 (drape->strains[t] > SUSPECT_STRAIN &&
-                 sv_body_blocks(&simulation->body, corners.at[i], corners.at[(i + 1) % 3], true));
+                 sv_body_blocks(simulation->body, corners.at[i], corners.at[(i + 1) % 3], true));
         }
-        const sv_probe *probe = &simulation->probes[sheet->triangles[t].v[0]];
+        uint32_t first = sheet->triangles[t].v[0];
         panel->triangles++;
-        panel->sleeve_triangles += probe->is_sleeve;
-        if (probe->is_sleeve) {
-            double distance = length_of(offset_from_arm(&simulation->body, corners.at[0]));
+        panel->sleeve_triangles += simulation->roles[first].is_sleeve;
+        if (simulation->roles[first].is_sleeve) {
+            double distance = length_of(offset_from_arm(simulation->body, corners.at[0]));
             panel->arm_distance = smaller(panel->arm_distance, distance);
-        } else if (probe->distance < 2 * BODY_GAP) {
-            panel->touches[vec3_dot(area_vector(&corners), probe->normal) < 0]++;
+        } else if (drape->clearances[first] * simulation->frame.metres < 2 * BODY_GAP) {
+            panel->touches[vec3_dot(area_vector(&corners), drape->body_normals[first]) < 0]++;
         }
     }
 }
@@ -175,12 +204,12 @@ static void note_contacts(const sv_drape *drape, const sv_simulation *simulation
 static void note_sleeve_contacts(const sv_simulation *simulation, panel_figures *panels) {
     const sv_sheet *sheet = &simulation->sheet;
     for (uint32_t t = 0; t < sheet->triangle_count; t++) {
-        if (!simulation->probes[sheet->triangles[t].v[0]].is_sleeve) {
+        if (!simulation->roles[sheet->triangles[t].v[0]].is_sleeve) {
             continue;
         }
         panel_figures *panel = &panels[simulation->cut.panels[simulation->cut.triangles[t].v[0]]];
         sv_corners corners = corners_of(sheet->position, sheet->triangles[t]);
-        sv_vec3 offset = offset_from_arm(&simulation->body, corners.at[0]);
+        sv_vec3 offset = offset_from_arm(simulation->body, corners.at[0]);
         if (length_of(offset) < panel->arm_distance + BODY_GAP) {
             panel->touches[vec3_dot(area_vector(&corners), offset) < 0]++;
         }
@@ -302,11 +331,13 @@ static bool judge_panels(sv_drape *drape, sv_simulation *simulation, const sv_ga
 
 bool sv_drape_measure(sv_drape *drape, sv_simulation *simulation, const sv_garment *garment) {
     const sv_cut_panels *cut = &simulation->cut;
-    bool has_body = body_is_present(&simulation->body);
+    bool has_body = body_is_present(simulation->body);
     drape->strains = pool_take(&drape->pool, cut->triangle_count, sizeof(double));
     drape->sorted_edge_strains = pool_take(&drape->pool, cut->triangle_count, 3 * sizeof(double));
     drape->clearances =
         has_body ? pool_take(&drape->pool, cut->welded_count, sizeof(double)) : NULL;
+    drape->body_normals =
+        pool_take(&drape->pool, has_body ? cut->welded_count : 0, sizeof(sv_vec3));
     panel_figures *panels = pool_take(&drape->pool, cut->panel_count, sizeof *panels);
     if (drape->pool.has_failed ||
         !job_begin_stage(simulation->job, SV_PHASE_MEASURING, 1,
@@ -321,8 +352,8 @@ bool sv_drape_measure(sv_drape *drape, sv_simulation *simulation, const sv_garme
     drape->is_settled = simulation->is_settled;
     bool is_measured = measure_strains(drape, cut, panels, simulation->job) &&
                        (!has_body || measure_clearances(drape, simulation)) &&
-                       sv_self_contact_count_crossings(&simulation->self_contact, simulation->job,
-                                                       &drape->self_crossings) &&
+                       sv_contact_search_count_crossings(&simulation->search, simulation->job,
+                                                         &drape->self_crossings) &&
                        judge_panels(drape, simulation, garment, panels);
     warn_of_state(drape, simulation);
     return is_measured;

@@ -22,6 +22,7 @@ struct sv_drape {
     double *sorted_edge_strains;
     size_t edge_count;
     double *clearances;
+    sv_vec3 *body_normals; /* at the nearest point to each vertex; not of length 1 */
     bool is_settled;
     uint32_t inside_body;
     uint32_t self_crossings;

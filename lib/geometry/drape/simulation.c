@@ -1,20 +1,21 @@
-/* Time passes in beats of a few milliseconds. A beat does the costly searches once, and then many
- * cheap steps. */
 #include "geometry/drape/simulation.h"
 
-#include "geometry/drape/solver/closing.h"
-#include "geometry/drape/solver/loads.h"
+#include "geometry/drape/solver/pleats.h"
+#include "geometry/drape/solver/pressure.h"
+#include "geometry/drape/solver/time_step.h"
 
 /* Times are in simulated seconds, and speeds in metres a second. */
-static const double BEAT = 0.008;
 static const double DAMPING = 6; /* about critical for a skirt that swings */
 
-static const double CLOSING_SPEED = 0.4;
+/* Gathers can flutter for ever as their contacts come and go. So stiffened cloth that has not
+ * come to rest after a while is damped more and more. */
+static const double DAMPING_DELAY = 1.5;
+static const double DAMPING_RISE = 20; /* in each second */
+static const double MOST_DAMPING = 30;
+
 static const double CLOSING_DAMPING = 12; /* which keeps a closing tube round */
-static const double SHORTEST_CLOSING = 0.8;
-static const double LONGEST_CLOSING = 2;
 static const double CLOSING_OVERTIME = 0.4;
-static const double SHUT_RADIUS = 0.001;
+static const double CLOSING_CUSHION = 100; /* m/s² */
 
 /* The share of its friction that closing cloth has. Less lets straps slip off the shoulders, and
  * more locks in the strain of being pulled on. */
@@ -26,7 +27,10 @@ static const double ARMS_RETURN_TIME = 1.2;
 static const double LONGEST_SETTLING = 6;
 static const double LONGEST_UNTANGLING = 3;
 static const double HOPELESS_TANGLE = 0.1; /* crossings for each triangle, once the arms are back */
-static const double RESTING_SPEED = 0.005; /* the root mean square over all vertices */
+
+/* The root mean square over all vertices. */
+static const double SLOW_SPEED = 0.025;
+static const double RESTING_SPEED = 0.005;
 
 static const double FILLING_TIME = 1;
 static const double FILLING_PRESSURE = 4; /* as an acceleration, in m/s² */
@@ -36,16 +40,10 @@ static const double CLOSED_FRACTION = 0.3;
 static const double SETTLED_FRACTION = 0.98;
 
 enum {
-    BEATS_PER_REST_CHECK = 12,
+    BEATS_PER_CHECK = 12,
     FEW_CROSSINGS = 500, /* which are always worth untangling */
     QUIET_CHECKS = 2,    /* in a row, since cloth also stands still at the end of a swing */
 };
-
-typedef struct pin {
-    uint32_t particle;
-    sv_hold hold;
-    sv_vec3 place;
-} pin;
 
 /* The welded vertices, each at the mean of its points. */
 static const sv_vec3 *average_points(sv_simulation *simulation, const sv_vec3 *points) {
@@ -61,7 +59,7 @@ static const sv_vec3 *average_points(sv_simulation *simulation, const sv_vec3 *p
 
 static void write_world_vertices(sv_simulation *simulation) {
     const sv_vec3 *position = simulation->sheet.position;
-    position = simulation->is_welded ? position : average_points(simulation, position);
+    position = simulation->sheet.is_welded ? position : average_points(simulation, position);
     for (uint32_t v = 0; v < simulation->cut.welded_count; v++) {
         simulation->world_vertices[v] = frame_to_world(&simulation->frame, position[v]);
     }
@@ -77,18 +75,21 @@ static bool report(sv_simulation *simulation, double share) {
     return job_report(simulation->job, share);
 }
 
-/* Pins */
+/* Starting a sheet */
 
 /* A point that has yet to meet others is free to go there. */
 static bool list_pins(sv_simulation *simulation) {
-    const sv_cut_panels *cut = &simulation->cut;
-    const sv_vec3 *places = average_points(simulation, cut->points);
+    const sv_sheet *sheet = &simulation->sheet;
     simulation->pins.count = 0;
-    for (uint32_t v = 0; simulation->holds != NULL && v < simulation->sheet.count; v++) {
-        uint32_t vertex = simulation->is_welded ? v : cut->numbers[v];
-        bool is_open = !simulation->is_welded && simulation->member_counts[vertex] > 1;
-        pin pin = {v, simulation->holds[vertex], places[vertex]};
-        if (pin.hold != HOLD_NOTHING && !is_open &&
+    if (simulation->holds == NULL) {
+        return true;
+    }
+    const sv_vec3 *places = average_points(simulation, simulation->cut.starts);
+    for (uint32_t v = 0; v < sheet->count; v++) {
+        uint32_t vertex = welded_vertex_of(sheet, v);
+        bool is_open = !sheet->is_welded && simulation->member_counts[vertex] > 1;
+        sv_pin pin = {v, simulation->holds[vertex] == HOLD_HEIGHT, places[vertex]};
+        if (simulation->holds[vertex] != HOLD_NOTHING && !is_open &&
             !array_push(&simulation->pins, &pin, sizeof pin)) {
             return false;
         }
@@ -96,133 +97,143 @@ static bool list_pins(sv_simulation *simulation) {
     return true;
 }
 
-static void hold_pins(sv_simulation *simulation) {
-    const pin *pins = simulation->pins.items;
-    for (size_t i = 0; i < simulation->pins.count; i++) {
-        sv_vec3 *point = &simulation->sheet.position[pins[i].particle];
-        sv_vec3 sideways = rejection_of(vec3_sub(*point, pins[i].place), simulation->frame.up);
-        *point = moved(pins[i].place, sideways, pins[i].hold == HOLD_HEIGHT ? 1 : 0);
-    }
-}
-
-/* Steps */
-
-static uint32_t steps_per_beat(const sv_simulation *simulation) {
-    return (uint32_t)(BEAT / simulation->sheet.time_step + 0.5);
-}
-
-static void end_step(sv_simulation *simulation) {
-    hold_pins(simulation);
-    if (body_is_present(&simulation->body)) {
-        sv_body_contact_resolve(simulation->probes, &simulation->sheet, &simulation->body,
-                                simulation->is_welded ? 1 : CLOSING_GRIP);
-    }
-}
-
-static bool start_sheet(sv_simulation *simulation, const sv_vec3 *positions) {
+static bool start_sheet(sv_simulation *simulation, const sv_vec3 *positions, bool is_welded) {
     sv_sheet *sheet = &simulation->sheet;
-    if (!sv_sheet_build(sheet, &simulation->cut, simulation->is_welded, &simulation->pool)) {
+    if (!sv_sheet_build(sheet, &simulation->cut, is_welded, &simulation->pool)) {
         return false;
     }
     memcpy(sheet->position, positions, sheet->count * sizeof *positions);
-    memcpy(sheet->previous, positions, sheet->count * sizeof *positions);
     return list_pins(simulation);
 }
 
-static void start_probes(sv_simulation *simulation) {
-    if (body_is_present(&simulation->body)) {
-        sv_probes_start(simulation->probes, &simulation->sheet, &simulation->body);
+static bool find_body(void *stepper) {
+    sv_stepper_find_body(stepper);
+    return true;
+}
+
+static bool start_stepping(sv_simulation *simulation, double time_step) {
+    if (!sv_stepper_start(&simulation->stepper, time_step)) {
+        return false;
     }
+    simulation->team.helper_count = simulation->stepper.particles.patch_count - 1;
+    return sv_team_gather(&simulation->team, find_body, &simulation->stepper);
 }
 
 /* Closing */
 
-/* Cloth passes through cloth meanwhile, so panels that overlap as placed do not catch. */
-static bool close_seams(sv_simulation *simulation) {
-    sv_sheet *sheet = &simulation->sheet;
+typedef struct closing_run {
+    sv_simulation *simulation;
     sv_closing closing;
-    if (!sv_closing_prepare(&closing, &simulation->cut, sheet, &simulation->body,
-                            &simulation->pool)) {
-        return false;
-    }
-    if (simulation->holds == NULL &&
-        !sv_closing_raise_skirts(&closing, &simulation->cut, sheet, simulation->probes,
-                                 simulation->frame.up)) {
-        return false;
-    }
-    start_probes(simulation);
-    double duration = clamped(closing.widest / CLOSING_SPEED, SHORTEST_CLOSING, LONGEST_CLOSING);
-    double time = 0;
-    while (time < duration + CLOSING_OVERTIME &&
-           sv_closing_steer(&closing, sheet, simulation->probes, &simulation->body,
-                            simulation->frame.up) > SHUT_RADIUS) {
-        if (!report(simulation, time / duration)) {
-            return false;
-        }
-        sv_load_with_cushion(sheet, simulation->probes);
-        for (uint32_t step = steps_per_beat(simulation); step > 0; step--) {
-            time += sheet->time_step;
-            sv_sheet_advance(sheet, CLOSING_DAMPING);
-            sv_closing_pull(&closing, sheet, time / duration);
-            end_step(simulation);
-        }
-    }
+    double time;
+} closing_run;
+
+static bool run_closing_beat(void *context) {
+    closing_run *run = context;
+    sv_simulation *simulation = run->simulation;
+    sv_detours_plan(&run->closing.detours, &simulation->sheet, simulation->roles, simulation->body,
+                    simulation->frame.up, &simulation->team);
+    sv_stepper_run_beat(&simulation->stepper, &(sv_forces){.damping = CLOSING_DAMPING,
+                                                           .grip = CLOSING_GRIP,
+                                                           .cushion = CLOSING_CUSHION,
+                                                           .closing = &run->closing,
+                                                           .time = run->time});
+    run->time += BEAT;
     return true;
 }
 
-/* A vertex's number is never above that of its first point, so the probes can move in place. */
+/* Cloth passes through cloth meanwhile, so panels that overlap as placed do not catch. */
+static bool close_seams(sv_simulation *simulation) {
+    sv_sheet *sheet = &simulation->sheet;
+    const sv_cut_panels *cut = &simulation->cut;
+    closing_run run = {.simulation = simulation};
+    sv_closing *closing = &run.closing;
+    bool goes_on =
+        sv_closing_prepare(closing, cut, sheet, simulation->body, &simulation->pool) &&
+        (simulation->holds != NULL ||
+         sv_closing_raise_skirts(closing, cut, sheet, simulation->roles, simulation->frame.up)) &&
+        report(simulation, 0) && start_stepping(simulation, sv_time_step_for_moving(sheet));
+    while (goes_on && run.time < closing->duration + CLOSING_OVERTIME &&
+           !sv_closing_is_done(closing, sheet)) {
+        goes_on = sv_team_gather(&simulation->team, run_closing_beat, &run) &&
+                  report(simulation, run.time / closing->duration);
+    }
+    return goes_on;
+}
+
+/* A vertex's number is never above that of its first point, so the roles can move in place. */
 static bool weld_seams(sv_simulation *simulation) {
     const sv_cut_panels *cut = &simulation->cut;
     for (uint32_t point = 0, next = 0; point < cut->point_count; point++) {
         if (cut->numbers[point] == next) {
-            simulation->probes[next++] = simulation->probes[point];
+            simulation->roles[next++] = simulation->roles[point];
         }
     }
-    const sv_vec3 *positions = average_points(simulation, simulation->sheet.position);
-    simulation->is_welded = true;
-    return start_sheet(simulation, positions) &&
-           sv_self_contact_prepare(&simulation->self_contact, &simulation->sheet,
-                                   &simulation->pool);
+    return start_sheet(simulation, average_points(simulation, simulation->sheet.position), true) &&
+           sv_contact_search_prepare(&simulation->search, &simulation->sheet, &simulation->pool);
 }
 
 /* Settling */
 
-static bool has_weight(const sv_simulation *simulation) {
-    return body_is_present(&simulation->body) || simulation->holds != NULL;
+typedef struct settling_run {
+    sv_simulation *simulation;
+    double time;
+    double travel;       /* no particle has gone further since the last search */
+    sv_vec3 *checked_at; /* the positions at the last check for rest */
+    sv_vec3 *pressures;  /* NULL for cloth that has weight */
+    int quiet_checks;
+    double stiffened_at; /* infinite before that */
+} settling_run;
+
+static bool loads_are_final(const settling_run *run) {
+    return run->time > (run->pressures == NULL ? WEIGHTLESS_TIME + LOADING_TIME : FILLING_TIME);
 }
 
-/* Sets the loads of this moment, and says whether they are final. */
-static bool set_loads(sv_simulation *simulation, double time) {
-    if (has_weight(simulation)) {
-        sv_load_with_weight(&simulation->sheet, simulation->frame.up,
-                            clamped((time - WEIGHTLESS_TIME) / LOADING_TIME, 0, 1));
-        return time > WEIGHTLESS_TIME + LOADING_TIME;
+static bool run_settling_beat(void *context) {
+    settling_run *run = context;
+    sv_simulation *simulation = run->simulation;
+    sv_contact_search *search = &simulation->search;
+    sv_stepper *stepper = &simulation->stepper;
+    if (run->travel >= CONTACTS_LAST_FOR || search->crossings.count > 0) {
+        run->travel = 0;
+        if (!sv_contact_search_run(search, &simulation->team) ||
+            !sv_self_contact_set(&stepper->self_contact, &stepper->particles, &search->contacts)) {
+            return false;
+        }
     }
-    sv_load_with_pressure(&simulation->sheet, FILLING_PRESSURE);
-    return time > FILLING_TIME;
+    double overdue = run->time - run->stiffened_at - DAMPING_DELAY;
+    sv_forces forces = {.damping = clamped(DAMPING + DAMPING_RISE * overdue, DAMPING, MOST_DAMPING),
+                        .grip = 1,
+                        .tangles = search->crossings.count > 0 ? search->tangles.layers : NULL,
+                        .pressures = run->pressures};
+    if (run->pressures != NULL) {
+        sv_pressure_find_loads(&simulation->sheet, FILLING_PRESSURE, run->pressures);
+    } else {
+        double share = clamped((run->time - WEIGHTLESS_TIME) / LOADING_TIME, 0, 1);
+        forces.gravity = vec3_scale(simulation->frame.up, -share * STANDARD_GRAVITY);
+    }
+    run->travel += sv_stepper_run_beat(stepper, &forces);
+    run->time += BEAT;
+    return true;
 }
 
 /* Says whether any cloth was passing through the arms. */
 static bool make_arms_solid(sv_simulation *simulation) {
     bool any = false;
     for (uint32_t v = 0; v < simulation->sheet.count; v++) {
-        any = any || simulation->probes[v].passes_arms;
-        simulation->probes[v].passes_arms = false;
+        any = any || simulation->roles[v].passes_arms;
+        simulation->roles[v].passes_arms = false;
     }
-    if (any) {
-        start_probes(simulation);
-    }
-    return any;
+    return any && sv_team_gather(&simulation->team, find_body, &simulation->stepper);
 }
 
-/* Since the last call, which left the positions in `means`. */
-static double distance_travelled(sv_simulation *simulation) {
-    const sv_sheet *sheet = &simulation->sheet;
+/* The root mean square over the particles, since the last call. */
+static double distance_travelled(settling_run *run) {
+    const sv_sheet *sheet = &run->simulation->sheet;
     double squares = 0;
     for (uint32_t v = 0; v < sheet->count; v++) {
-        sv_vec3 change = vec3_sub(sheet->position[v], simulation->means[v]);
+        sv_vec3 change = vec3_sub(sheet->position[v], run->checked_at[v]);
         squares += vec3_dot(change, change);
-        simulation->means[v] = sheet->position[v];
+        run->checked_at[v] = sheet->position[v];
     }
     return sqrt(squares / sheet->count);
 }
@@ -232,84 +243,107 @@ static bool has_fallen(const sv_simulation *simulation) {
     for (uint32_t v = 0; v < simulation->sheet.count; v++) {
         if (simulation->sheet.traits[v].weight > 0 &&
             vec3_dot(simulation->sheet.position[v], simulation->frame.up) >
-                simulation->body.bottom) {
+                simulation->body->bottom) {
             return false;
         }
     }
-    return body_is_present(&simulation->body) && simulation->holds == NULL;
+    return body_is_present(simulation->body) && simulation->holds == NULL;
 }
 
-static void mark_tangles(sv_simulation *simulation) {
-    const sv_self_contact *self = &simulation->self_contact;
-    for (uint32_t v = 0; v < simulation->sheet.count; v++) {
-        simulation->probes[v].is_tangled = self->crossings.count > 0 && self->layers[v] != SV_NONE;
-    }
-}
-
-static bool run_settling_beats(sv_simulation *simulation, double *time, bool *loads_are_final) {
-    for (int beat = 0; beat < BEATS_PER_REST_CHECK; beat++) {
-        *loads_are_final = set_loads(simulation, *time);
+static bool run_until_next_check(settling_run *run) {
+    for (int beat = 0; beat < BEATS_PER_CHECK; beat++) {
         /* Most garments rest after a second or two. */
-        if (!report(simulation, *time / (*time + 1)) ||
-            !sv_self_contact_search(&simulation->self_contact, simulation->job)) {
+        if (!report(run->simulation, run->time / (run->time + 1)) ||
+            !sv_team_gather(&run->simulation->team, run_settling_beat, run)) {
             return false;
         }
-        mark_tangles(simulation);
-        for (uint32_t step = steps_per_beat(simulation); step > 0; step--) {
-            *time += simulation->sheet.time_step;
-            sv_sheet_advance(&simulation->sheet, DAMPING);
-            sv_self_contact_resolve(&simulation->self_contact);
-            end_step(simulation);
-        }
     }
+    return true;
+}
+
+static bool is_untangling(const settling_run *run) {
+    return run->simulation->search.crossings.count > 0 && run->time < LONGEST_UNTANGLING;
+}
+
+/* Whether more time would change little. */
+static bool is_over(const settling_run *run) {
+    const sv_simulation *simulation = run->simulation;
+    double crossings = (double)simulation->search.crossings.count;
+    bool is_hopeless =
+        run->time > ARMS_RETURN_TIME &&
+        crossings > HOPELESS_TANGLE * simulation->sheet.triangle_count + FEW_CROSSINGS;
+    return (simulation->is_settled && !is_untangling(run)) || is_hopeless || simulation->fell ||
+           run->time >= LONGEST_SETTLING;
+}
+
+/* Cloth that has all but stopped gets its full stiffness, and settles from there. */
+static bool stiffen(settling_run *run) {
+    sv_simulation *simulation = run->simulation;
+    run->stiffened_at = run->time;
+    run->quiet_checks = 0;
+    run->travel = INFINITY;
+    sv_sheet_firm_up(&simulation->sheet);
+    return start_stepping(simulation, sv_time_step_for_resting(&simulation->sheet));
+}
+
+/* Moves on to the next stage when the cloth has slowed: solid arms, full stiffness, and rest. */
+static bool check_progress(settling_run *run) {
+    sv_simulation *simulation = run->simulation;
+    double speed = distance_travelled(run) / (BEATS_PER_CHECK * BEAT);
+    bool is_slow = loads_are_final(run) && speed < SLOW_SPEED;
+    run->quiet_checks = is_slow && speed < RESTING_SPEED ? run->quiet_checks + 1 : 0;
+    simulation->fell = has_fallen(simulation);
+    if ((is_slow || run->time > ARMS_RETURN_TIME) && make_arms_solid(simulation)) {
+        run->quiet_checks = 0;
+    } else if (is_slow && run->time < run->stiffened_at && !is_untangling(run)) {
+        return stiffen(run);
+    }
+    simulation->is_settled = run->quiet_checks >= QUIET_CHECKS && run->time > run->stiffened_at;
     return true;
 }
 
 static bool settle(sv_simulation *simulation) {
-    double time = 0;
-    int quiet_checks = 0;
-    start_probes(simulation);
-    while (time < LONGEST_SETTLING && !simulation->fell) {
-        bool loads_are_final = false;
-        if (!run_settling_beats(simulation, &time, &loads_are_final)) {
-            return false;
-        }
-        double speed = distance_travelled(simulation) / (BEATS_PER_REST_CHECK * BEAT);
-        quiet_checks = loads_are_final && speed < RESTING_SPEED ? quiet_checks + 1 : 0;
-        if ((quiet_checks > 0 || time > ARMS_RETURN_TIME) && make_arms_solid(simulation)) {
-            quiet_checks = 0;
-        }
-        simulation->is_settled = quiet_checks >= QUIET_CHECKS;
-        simulation->fell = has_fallen(simulation);
-        bool is_untangling =
-            simulation->self_contact.crossings.count > 0 && time < LONGEST_UNTANGLING;
-        bool is_hopeless = time > ARMS_RETURN_TIME &&
-                           (double)simulation->self_contact.crossings.count >
-                               HOPELESS_TANGLE * simulation->sheet.triangle_count + FEW_CROSSINGS;
-        if ((simulation->is_settled && !is_untangling) || is_hopeless) {
-            break;
-        }
+    sv_pool *pool = &simulation->pool;
+    settling_run run = {.simulation = simulation, .travel = INFINITY, .stiffened_at = INFINITY};
+    run.checked_at = pool_take(pool, simulation->sheet.count, sizeof *run.checked_at);
+    if (!body_is_present(simulation->body) && simulation->holds == NULL) {
+        run.pressures = pool_take(pool, simulation->sheet.count, sizeof *run.pressures);
     }
-    return true;
+    bool goes_on = !pool->has_failed &&
+                   start_stepping(simulation, sv_time_step_for_moving(&simulation->sheet));
+    while (goes_on && !is_over(&run)) {
+        goes_on = run_until_next_check(&run) && check_progress(&run);
+    }
+    return goes_on;
 }
 
 bool sv_simulation_run(sv_simulation *simulation) {
     const sv_cut_panels *cut = &simulation->cut;
     sv_pool *pool = &simulation->pool;
-    simulation->probes = pool_take(pool, cut->point_count, sizeof *simulation->probes);
+    simulation->roles = pool_take(pool, cut->point_count, sizeof *simulation->roles);
     simulation->means = pool_take(pool, cut->welded_count, sizeof *simulation->means);
     simulation->member_counts =
         pool_take(pool, cut->welded_count, sizeof *simulation->member_counts);
+    sv_vec3 *starts = pool_take(pool, cut->point_count, sizeof *starts);
+    simulation->cut.starts = starts;
     if (pool->has_failed) {
         return false;
     }
     for (uint32_t point = 0; point < cut->point_count; point++) {
         simulation->member_counts[cut->numbers[point]]++;
     }
+    simulation->team.job = simulation->job;
+    simulation->stepper = (sv_stepper){.sheet = &simulation->sheet,
+                                       .body = simulation->body,
+                                       .roles = simulation->roles,
+                                       .pins = &simulation->pins,
+                                       .up = simulation->frame.up,
+                                       .team = &simulation->team};
     bool has_run =
         job_begin_stage(simulation->job, SV_PHASE_CLOSING, CLOSED_FRACTION, 0) &&
-        sv_probes_exempt_skirts(simulation->probes, cut, &simulation->body, simulation->frame.up) &&
-        start_sheet(simulation, cut->points) && close_seams(simulation) &&
+        sv_pleat_full_skirts(cut, simulation->body, simulation->frame.up, starts) &&
+        sv_roles_assign(simulation->roles, cut, simulation->body, simulation->frame.up) &&
+        start_sheet(simulation, cut->starts, false) && close_seams(simulation) &&
         job_begin_stage(simulation->job, SV_PHASE_SETTLING, SETTLED_FRACTION, 0) &&
         weld_seams(simulation) && settle(simulation);
     if (has_run) {
@@ -319,7 +353,8 @@ bool sv_simulation_run(sv_simulation *simulation) {
 }
 
 void sv_simulation_free(sv_simulation *simulation) {
-    sv_self_contact_free(&simulation->self_contact);
+    sv_stepper_free(&simulation->stepper);
+    sv_contact_search_free(&simulation->search);
     free(simulation->pins.items);
     pool_free(&simulation->pool);
 }

@@ -1,5 +1,5 @@
 /* Draping: closing a garment's seams round a body, and letting the cloth settle. The same input
- * gives the same bits on every machine. */
+ * gives the same bits on every machine, and with any number of borrowed threads. */
 #ifndef SELVAGE_DRAPE_H
 #define SELVAGE_DRAPE_H
 
@@ -67,6 +67,26 @@ SV_API void sv_drape_options_set_seam_options(sv_drape_options *options,
 SV_API void sv_drape_options_set_max_triangles(sv_drape_options *options, uint32_t count);
 SV_API void sv_drape_options_set_preview(sv_drape_options *options, sv_preview_callback *callback,
                                          void *context);
+
+/* A drape first finds its body's arms, and builds search trees over it. A prepared body has that
+ * done once, and any number of drapes may use it at the same time, with the same results. */
+typedef struct sv_drape_body sv_drape_body;
+
+/* Prepares the options' body for their unit and up direction. The result needs neither the options
+ * nor the mesh. `job` may be NULL. */
+SV_API sv_status sv_drape_body_prepare(const sv_drape_options *options, sv_job *job,
+                                       sv_drape_body **body, sv_error *error);
+
+/* `body` may be NULL. */
+SV_API void sv_drape_body_destroy(sv_drape_body *body);
+
+/* The memory that it holds. */
+SV_API size_t sv_drape_body_memory(const sv_drape_body *body);
+
+/* Takes the place of the options' body, and must outlive them. A drape with another unit or up
+ * direction than it was prepared for fails with SV_INVALID_ARGUMENT. */
+SV_API void sv_drape_options_set_prepared_body(sv_drape_options *options,
+                                               const sv_drape_body *body);
 
 typedef struct sv_drape sv_drape;
 

@@ -105,8 +105,8 @@ static bool answer_from_store(call *call, const drape_request *request, const ch
     return answered;
 }
 
-static bool answer_by_simulating(call *call, const drape_request *request, const char *key) {
-    sv_drape *drape = run_drape(call, request);
+static bool answer_by_simulating(call *call, const drape_request *request, const drape_keys *keys) {
+    sv_drape *drape = run_drape(call, request, keys->body);
     if (drape == NULL) {
         return false;
     }
@@ -119,7 +119,7 @@ static bool answer_by_simulating(call *call, const drape_request *request, const
                     publish_mesh(call, &publication, record.mesh, FORMAT, &sewn->data,
                                  (sv_weld){SV_WELD_NONE, 0});
     if (answered) {
-        drapes_remember(call->services->state, call->task, key, &record);
+        drapes_remember(call->services->state, call->task, keys->result, &record);
     }
     drape_record_free(&record);
     sv_drape_destroy(drape);
@@ -128,13 +128,13 @@ static bool answer_by_simulating(call *call, const drape_request *request, const
 
 bool handle_drape(call *call) {
     drape_request request;
-    char key[SHA256_HEX_SIZE];
+    drape_keys keys;
     if (call_open_session(call, SESSION_READ) == NULL || !read_drape_request(call, &request) ||
-        !hash_drape_inputs(call, &request, key) || !call_close_session(call)) {
+        !hash_drape_inputs(call, &request, &keys) || !call_close_session(call)) {
         return false;
     }
-    if (!answer_from_store(call, &request, key) &&
-        !(call_ok(call) && answer_by_simulating(call, &request, key))) {
+    if (!answer_from_store(call, &request, keys.result) &&
+        !(call_ok(call) && answer_by_simulating(call, &request, &keys))) {
         return false;
     }
     json_end_object(call->out);

@@ -59,7 +59,7 @@ static void write_pins(const drape_request *request, buffer *out) {
     json_end_array(out);
 }
 
-bool hash_drape_inputs(call *call, const drape_request *request, char key[SHA256_HEX_SIZE]) {
+bool hash_drape_inputs(call *call, const drape_request *request, drape_keys *keys) {
     buffer inputs = {0};
     buffer_append(&inputs, solver_digest().start, solver_digest().size);
     json_write_string(&inputs, "unit", sv_unit_name(request->unit));
@@ -68,11 +68,14 @@ bool hash_drape_inputs(call *call, const drape_request *request, char key[SHA256
     if (body != NULL) {
         write_panel(&inputs, "body", &body->panel);
     }
+    size_t body_size = inputs.size;
     write_panels(call, request, &inputs);
     write_seams(call, &request->garment, &inputs);
     write_pins(request, &inputs);
-    bool hashed = inputs.failed ? fail_out_of_memory(call->fault)
-                                : sha256_hex(inputs.bytes, inputs.size, key, call->fault);
+    bool hashed = inputs.failed
+                      ? fail_out_of_memory(call->fault)
+                      : sha256_hex(inputs.bytes, body_size, keys->body, call->fault) &&
+                            sha256_hex(inputs.bytes, inputs.size, keys->result, call->fault);
     buffer_free(&inputs);
     return hashed;
 }

@@ -1,6 +1,7 @@
 #include "handlers/drape/drape_run.h"
 
 #include "base/clock.h"
+#include "state/bodies.h"
 
 #include <math.h>
 
@@ -16,6 +17,7 @@ static const double PREVIEW_PRECISION_METRES = 1e-5;
 typedef struct drape_run {
     call *call;
     line_sink *lines; /* NULL unless the answer is streamed */
+    body_slot *body;  /* NULL without a body */
     int64_t deadline_us;
     bool has_timed_out;
     int64_t next_line_at_us;
@@ -115,6 +117,20 @@ static sv_status set_options(const drape_request *request, sv_drape_options *opt
     return status;
 }
 
+static sv_status use_prepared_body(const drape_run *run, sv_drape_options *options, sv_job *job,
+                                   sv_error *error) {
+    if (body_in(run->body) == NULL) {
+        sv_drape_body *body;
+        sv_status status = sv_drape_body_prepare(options, job, &body, error);
+        if (status != SV_OK) {
+            return status;
+        }
+        bodies_fill(run->call->services->state, run->body, body);
+    }
+    sv_drape_options_set_prepared_body(options, body_in(run->body));
+    return SV_OK;
+}
+
 static sv_status simulate(drape_run *run, const drape_request *request, sv_drape **drape,
                           sv_error *error) {
     sv_drape_options *options = NULL;
@@ -131,6 +147,9 @@ static sv_status simulate(drape_run *run, const drape_request *request, sv_drape
         sv_job_set_callback(job, continue_run, run);
         thread_lender lender = run->call->request->lender;
         sv_job_set_lender(job, lender.lend, lender.context);
+        status = run->body != NULL ? use_prepared_body(run, options, job, error) : SV_OK;
+    }
+    if (status == SV_OK) {
         status = sv_drape_garment(&request->garment, options, job, drape, error);
     }
     sv_job_destroy(job);
@@ -138,15 +157,24 @@ static sv_status simulate(drape_run *run, const drape_request *request, sv_drape
     return status;
 }
 
-sv_drape *run_drape(call *call, const drape_request *request) {
+sv_drape *run_drape(call *call, const drape_request *request, const char *body_key) {
     unsigned seconds = call->services->drape_timeout_seconds;
     drape_run run = {.call = call,
                      .lines = call->request->lines,
                      .deadline_us = clock_steady_us() + (int64_t)seconds * 1000000};
+    if (request->body.mesh != NULL) {
+        run.body = bodies_borrow(call->services->state, call->task, body_key);
+        if (run.body == NULL) {
+            return NULL;
+        }
+    }
     sv_drape *drape = NULL;
     sv_error error;
     sv_status status = simulate(&run, request, &drape, &error);
     buffer_free(&run.preview);
+    if (run.body != NULL) {
+        bodies_release(call->services->state, run.body);
+    }
     if (run.has_timed_out) {
         fault_set(call->fault, FAULT_DRAPE_TIMEOUT,
                   "the drape did not end within %u s; use coarser meshes, or raise --drape-timeout",

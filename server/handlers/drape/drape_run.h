@@ -5,7 +5,8 @@
 
 #include "handlers/drape/drape_request.h"
 
-/* The caller destroys the drape. NULL with the fault set. Needs PACE_LONG. */
-sv_drape *run_drape(call *call, const drape_request *request);
+/* The caller destroys the drape. NULL with the fault set. Needs PACE_LONG. The body is
+ * prepared only if the cache has none under `body_key`. */
+sv_drape *run_drape(call *call, const drape_request *request, const char *body_key);
 
 #endif

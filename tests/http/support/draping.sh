@@ -14,7 +14,7 @@ curtain() {
 
 # endless_curtain [SIZE]: with the members $ENDLESS, its drape takes longer than the test waits.
 endless_curtain() {
-    upload_grid "${1:-100}" "${1:-100}"
+    upload_grid "${1:-180}" "${1:-180}"
     new_session
     put_list top '{"edges":[0,1]}'
 }

@@ -3,7 +3,6 @@
 #include "support/shapes.h"
 #include "support/suite.h"
 
-#include <inttypes.h>
 #include <string.h>
 
 static fitting room;
@@ -27,32 +26,6 @@ static sv_transform scaled_by(double scale) {
                      SV_OK);
     return transform;
 }
-
-/* FNV-1a, over each number's bytes from the lowest. */
-static uint64_t hash_of_vertices(const sv_mesh_data *data) {
-    uint64_t hash = UINT64_C(0xcbf29ce484222325);
-    for (uint32_t v = 0; v < data->vertex_count; v++) {
-        uint64_t words[3];
-        memcpy(words, &data->vertices[v], sizeof words);
-        for (size_t byte = 0; byte < sizeof words; byte++) {
-            hash = (hash ^ (words[byte / 8] >> byte % 8 * 8 & 0xFF)) * UINT64_C(0x100000001b3);
-        }
-    }
-    return hash;
-}
-
-/* Any change to the solver changes this. No compiler, optimisation level or processor may. */
-static const uint64_t SKIRT_HASH = UINT64_C(0x2b7a5b6df27552a6);
-
-START_TEST(a_skirt_has_the_same_bits_in_every_build) {
-    fitting_add_skirt(&room, 8, 5, 0.55);
-    fitting_set_body(&room, cone_data());
-    fitting_drape(&room);
-    ck_assert_str_eq(fitting_warnings(&room), "");
-    uint64_t hash = hash_of_vertices(room.worn);
-    REQUIRE(hash == SKIRT_HASH, "the hash is now 0x%016" PRIx64, hash);
-}
-END_TEST
 
 static const struct {
     sv_unit unit;
@@ -263,7 +236,6 @@ END_TEST
 
 void add_tests(TCase *tests) {
     tcase_add_checked_fixture(tests, start, finish);
-    tcase_add_test(tests, a_skirt_has_the_same_bits_in_every_build);
     ADD_TABLE_TEST(tests, every_unit_gives_the_same_shape, UNITS);
     tcase_add_test(tests, a_pin_holds_its_place_or_only_its_height);
     tcase_add_test(tests, a_pin_on_a_seam_holds_where_its_sides_meet);

@@ -94,6 +94,32 @@ START_TEST(a_skirt_that_is_placed_across_the_hands_hangs_from_the_waist) {
 }
 END_TEST
 
+/* Nearly a whole ring round the waist, open at the top. Its first row is the hem. */
+static sv_mesh_data circle_panel_data(uint32_t columns, uint32_t rows, double z) {
+    sv_mesh_data data =
+        patch_data(columns, rows, (sv_vec3){0}, (sv_vec3){1, 0, 0}, (sv_vec3){0, 1, 0});
+    for (uint32_t v = 0; v < data.vertex_count; v++) {
+        double angle = (data.vertices[v].x - 0.5) * (z > 0 ? 5.9 : -5.9);
+        double radius = 0.6 - 0.53 * data.vertices[v].y;
+        data.vertices[v] = (sv_vec3){radius * sin(angle), 1.03 - radius * cos(angle), z};
+    }
+    return data;
+}
+
+START_TEST(a_double_circle_skirt_does_not_close_over_the_shoulders) {
+    pair skirt = {.columns = 36, .rows = 8};
+    fitting_add_panel(&room, circle_panel_data(skirt.columns, skirt.rows, 0.2));
+    fitting_add_panel(&room, circle_panel_data(skirt.columns, skirt.rows, -0.2));
+    sew_sides(&skirt);
+    fitting_drape(&room);
+    ck_assert_ptr_null(strstr(fitting_warnings(&room), "fell_off"));
+    for (uint32_t v = 0; v < room.worn->vertex_count; v++) {
+        ck_assert_double_lt(room.worn->vertices[v].y, 1.1);
+    }
+    ck_assert_double_gt(fitting_vertex(&room, 0, 37 * 8 + 18).y, 0.9);
+}
+END_TEST
+
 /* Placed on the arm's axis in the first run, and above the arm in the second. */
 START_TEST(only_a_sleeve_that_closes_beside_its_arm_is_reported) {
     double offset = _i == 0 ? 0 : 0.11;
@@ -114,5 +140,6 @@ void add_tests(TCase *tests) {
     tcase_add_checked_fixture(tests, start, finish);
     tcase_add_test(tests, a_strap_that_is_placed_low_goes_over_the_shoulder);
     tcase_add_test(tests, a_skirt_that_is_placed_across_the_hands_hangs_from_the_waist);
+    tcase_add_test(tests, a_double_circle_skirt_does_not_close_over_the_shoulders);
     tcase_add_loop_test(tests, only_a_sleeve_that_closes_beside_its_arm_is_reported, 0, 2);
 }

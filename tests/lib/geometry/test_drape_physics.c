@@ -46,7 +46,12 @@ static sv_vec3 middle_of_row(uint32_t panel, uint32_t columns, uint32_t row) {
 static const struct {
     uint32_t columns, rows;
     double weight, stretch;
-} HANGING[] = {{2, 10, 400, 80}, {4, 20, 400, 80}, {1, 5, 150, 3}, {2, 10, 150, 3}};
+    double tolerance;
+} HANGING[] = {
+    {2, 10, 400, 80, 0.05}, {4, 20, 400, 80, 0.05}, {1, 5, 150, 3, 0.05},
+    {2, 10, 150, 3, 0.05},  {40, 25, 150, 3, 0.2}, /* a garment's spacing and size, where cotton is
+                                                      as stiff as a step allows */
+};
 
 /* Under its own weight w a square metre, a strip of modulus E grows by w L² / 2E. The mesh has
  * edges along the load. Across its edges cloth grows more, because those that are squeezed buckle.
@@ -64,7 +69,7 @@ START_TEST(a_hanging_strip_stretches_by_hookes_law) {
     double modulus = 100 / (HANGING[_i].stretch / 100);
     double expected = HANGING[_i].weight / 1000 * GRAVITY * length * length / (2 * modulus);
     double growth = -middle_of_row(0, columns, rows).y - length;
-    ASSERT_NEAR(growth / expected, 1, 0.05);
+    ASSERT_NEAR(growth / expected, 1, HANGING[_i].tolerance);
     ck_assert_str_eq(fitting_warnings(&room), "");
 }
 END_TEST

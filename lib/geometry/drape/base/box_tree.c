@@ -1,115 +1,123 @@
+/* The boxes are floats, and only rule triangles out. Answers come from the triangles, as doubles.
+ */
 #include "geometry/drape/base/box_tree.h"
 
+#include "geometry/drape/base/bisect.h"
+
+/* Covers the rounding to floats, of the boxes and of what is tested against them. */
+static const double ROUNDING_MARGIN = 2e-5;
+
 enum {
-    LEAF_TRIANGLES = 4,
-    MOST_UNEVEN_LEVELS = 32, /* below these, nodes are halved by count, which bounds the depth */
-    STACK_SIZE = MOST_UNEVEN_LEVELS + 34,
+    STACK_SIZE = (LANES - 1) * MOST_TREE_LEVELS + 1
 };
 
-static double coordinate(sv_vec3 point, int axis) {
-    return axis == 0 ? point.x : axis == 1 ? point.y : point.z;
+typedef struct node_id {
+    uint32_t level;
+    uint32_t index;
+} node_id;
+
+static const sv_boxes *boxes_of(const sv_box_tree *tree, node_id node) {
+    return &tree->nodes[tree->level_starts[node.level] + node.index];
 }
 
-/* Parts the triangles at the middle of their centres' longest side, and counts the first part. */
-static uint32_t partition(uint32_t *order, uint32_t count, const sv_vec3 *centres) {
-    sv_box box = box_around(centres[order[0]]);
-    for (uint32_t i = 1; i < count; i++) {
-        box_include(&box, centres[order[i]]);
-    }
-    sv_vec3 size = vec3_sub(box.max, box.min);
-    int axis = size.x >= size.y && size.x >= size.z ? 0 : size.y >= size.z ? 1 : 2;
-    double middle = coordinate(box.min, axis) + coordinate(size, axis) / 2;
-    uint32_t low = 0;
-    for (uint32_t i = 0; i < count; i++) {
-        uint32_t triangle = order[i];
-        if (coordinate(centres[triangle], axis) < middle) {
-            order[i] = order[low];
-            order[low++] = triangle;
-        }
-    }
-    return low;
+static node_id child_of(node_id node, unsigned lane) {
+    return (node_id){node.level - 1, LANES * node.index + lane};
 }
 
-static void split(sv_box_tree *tree, uint32_t index, const sv_vec3 *centres, int level,
-                  sv_job *job) {
-    sv_tree_node leaf = tree->nodes[index];
-    if (leaf.count <= LEAF_TRIANGLES || !job_advance(job, leaf.count / LEAF_TRIANGLES)) {
+static sv_corners corners_in(const sv_box_tree *tree, uint32_t leaf, unsigned lane) {
+    return corners_of(tree->points, tree->triangles[tree->order[LANES * leaf + lane]]);
+}
+
+/* Building */
+
+/* The first part has a power of two of the triangles, so every node but the last is full. */
+static void sort_centres(sv_numbered_point *centres, uint32_t count, sv_job *job) {
+    if (count <= LANES || !job_advance(job, count / LANES)) {
         return;
     }
-    uint32_t low =
-        level < MOST_UNEVEN_LEVELS ? partition(tree->order + leaf.first, leaf.count, centres) : 0;
-    low = low > 0 && low < leaf.count ? low : leaf.count / 2;
-    uint32_t child = tree->node_count;
-    tree->node_count += 2;
-    tree->nodes[index] = (sv_tree_node){.first = child};
-    tree->nodes[child] = (sv_tree_node){.first = leaf.first, .count = low};
-    tree->nodes[child + 1] = (sv_tree_node){.first = leaf.first + low, .count = leaf.count - low};
-    split(tree, child, centres, level + 1, job);
-    split(tree, child + 1, centres, level + 1, job);
+    uint32_t low = UINT32_C(1) << (31 - __builtin_clz(count - 1));
+    sv_bisect(centres, count, low);
+    sort_centres(centres, low, job);
+    sort_centres(centres + low, count - low, job);
+}
+
+static uint32_t plan_levels(sv_box_tree *tree) {
+    uint32_t total = 0;
+    uint32_t count = packs_for(tree->triangle_count);
+    for (tree->level_count = 0; count > 0; count = count > 1 ? packs_for(count) : 0) {
+        total += count;
+        tree->level_starts[++tree->level_count] = total;
+    }
+    return total;
 }
 
 bool sv_box_tree_build(sv_box_tree *tree, sv_pool *pool, sv_job *job) {
     uint32_t count = tree->triangle_count;
+    uint32_t node_count = plan_levels(tree);
     tree->order = pool_take(pool, count, sizeof *tree->order);
-    tree->boxes = pool_take(pool, count, sizeof *tree->boxes);
-    tree->nodes = pool_take(pool, 2 * (size_t)count, sizeof *tree->nodes);
-    sv_vec3 *centres = array_of_zeros(count, sizeof *centres);
-    bool has_memory = !pool->has_failed && centres != NULL;
-    tree->node_count = 0;
-    if (has_memory && count > 0) {
-        for (uint32_t t = 0; t < count; t++) {
-            sv_corners corners = corners_of(tree->points, tree->triangles[t]);
-            centres[t] = centre_of(&corners);
-            tree->order[t] = t;
-        }
-        tree->nodes[tree->node_count++].count = count;
-        split(tree, 0, centres, 0, job);
-        sv_box_tree_refit(tree, 0);
+    tree->nodes = pool_take(pool, node_count, sizeof *tree->nodes);
+    sv_numbered_point *centres = array_of_zeros(count, sizeof *centres);
+    if (pool->has_failed || centres == NULL) {
+        free(centres);
+        return false;
+    }
+    for (uint32_t t = 0; t < count; t++) {
+        sv_corners corners = corners_of(tree->points, tree->triangles[t]);
+        centres[t] = numbered_point(centre_of(&corners), t);
+    }
+    sort_centres(centres, count, job);
+    for (uint32_t place = 0; place < count; place++) {
+        tree->order[place] = centres[place].number;
     }
     free(centres);
-    return has_memory && job_continues(job);
-}
-
-static void include_box(sv_box *box, const sv_box *other) {
-    box_include(box, other->min);
-    box_include(box, other->max);
-}
-
-static sv_corners corners_at(const sv_box_tree *tree, uint32_t place) {
-    return corners_of(tree->points, tree->triangles[tree->order[place]]);
-}
-
-/* Children come after their parent, so one pass from the end will do. */
-void sv_box_tree_refit(sv_box_tree *tree, double margin) {
-    sv_vec3 spare = {margin, margin, margin};
-    for (uint32_t place = 0; place < tree->triangle_count; place++) {
-        sv_corners corners = corners_at(tree, place);
-        sv_box box = box_around(corners.at[0]);
-        box_include(&box, corners.at[1]);
-        box_include(&box, corners.at[2]);
-        tree->boxes[place] = (sv_box){vec3_sub(box.min, spare), vec3_add(box.max, spare)};
+    for (uint32_t node = 0; node < node_count; node++) {
+        tree->nodes[node] = (sv_boxes){x4_of(lanes_of(INFINITY)), x4_of(lanes_of(-INFINITY))};
     }
-    for (uint32_t index = tree->node_count; index-- > 0;) {
-        sv_tree_node *node = &tree->nodes[index];
-        if (node->count == 0) {
-            node->box = tree->nodes[node->first].box;
-            include_box(&node->box, &tree->nodes[node->first + 1].box);
-            continue;
-        }
-        node->box = tree->boxes[node->first];
-        for (uint32_t i = 1; i < node->count; i++) {
-            include_box(&node->box, &tree->boxes[node->first + i]);
+    for (uint32_t leaf = 0; leaf < packs_for(count); leaf++) {
+        sv_box_tree_fit_leaf(tree, leaf, 0);
+    }
+    sv_box_tree_fit_branches(tree);
+    return job_continues(job);
+}
+
+void sv_box_tree_fit_leaf(sv_box_tree *tree, uint32_t leaf, double margin) {
+    float spare = (float)(margin + ROUNDING_MARGIN);
+    for (unsigned lane = 0; lane < LANES && LANES * leaf + lane < tree->triangle_count; lane++) {
+        const uint32_t *v = tree->triangles[tree->order[LANES * leaf + lane]].v;
+        sv_lanes a = single_of(tree->points[v[0]]);
+        sv_lanes b = single_of(tree->points[v[1]]);
+        sv_lanes c = single_of(tree->points[v[2]]);
+        x4_set_lane(&tree->nodes[leaf].min, lane, lanes_min(a, lanes_min(b, c)) - spare);
+        x4_set_lane(&tree->nodes[leaf].max, lane, lanes_max(a, lanes_max(b, c)) + spare);
+    }
+}
+
+static sv_lanes min_of(const sv_boxes *boxes) {
+    return (sv_lanes){least_lane(boxes->min.x), least_lane(boxes->min.y), least_lane(boxes->min.z)};
+}
+
+static sv_lanes max_of(const sv_boxes *boxes) {
+    return (sv_lanes){greatest_lane(boxes->max.x), greatest_lane(boxes->max.y),
+                      greatest_lane(boxes->max.z)};
+}
+
+void sv_box_tree_fit_branches(sv_box_tree *tree) {
+    for (uint32_t level = 1; level < tree->level_count; level++) {
+        const sv_boxes *children = &tree->nodes[tree->level_starts[level - 1]];
+        sv_boxes *parents = &tree->nodes[tree->level_starts[level]];
+        for (uint32_t i = 0; children + i < parents; i++) {
+            x4_set_lane(&parents[i / LANES].min, i % LANES, min_of(&children[i]));
+            x4_set_lane(&parents[i / LANES].max, i % LANES, max_of(&children[i]));
         }
     }
 }
 
 /* Nearest points */
 
-static double squared_distance_to_box(const sv_box *box, sv_vec3 point) {
-    sv_vec3 offset = {point.x - clamped(point.x, box->min.x, box->max.x),
-                      point.y - clamped(point.y, box->min.y, box->max.y),
-                      point.z - clamped(point.z, box->min.z, box->max.z)};
-    return vec3_dot(offset, offset);
+static sv_lanes squared_distances(const sv_boxes *boxes, sv_vec3x4 point) {
+    sv_vec3x4 beyond = x4_max(x4_sub(boxes->min, point), x4_sub(point, boxes->max));
+    beyond = x4_max(beyond, x4_of(lanes_of(0)));
+    return x4_dot(beyond, beyond);
 }
 
 static void offer(sv_nearest *nearest, sv_vec3 point, sv_vec3 candidate) {
@@ -138,69 +146,67 @@ static void offer_triangle(sv_nearest *nearest, sv_vec3 point, const sv_corners 
     }
 }
 
+/* Opens the nearest box first, which is the likeliest to rule out the others. */
+static void find_nearest_in(const sv_box_tree *tree, node_id node, sv_vec3 point,
+                            sv_nearest *nearest) {
+    sv_lanes distances = squared_distances(boxes_of(tree, node), x4_of(single_of(point)));
+    for (float least; (least = least_lane(distances)) < nearest->squared_distance;) {
+        unsigned bits = lanes_bits(distances == least);
+        unsigned lane = take_lane(&bits);
+        distances = lanes_choose((sv_lane_mask){0, 1, 2, 3} == (int32_t)lane, lanes_of(INFINITY),
+                                 distances);
+        if (node.level > 0) {
+            find_nearest_in(tree, child_of(node, lane), point, nearest);
+        } else {
+            sv_corners corners = corners_in(tree, node.index, lane);
+            offer_triangle(nearest, point, &corners);
+        }
+    }
+}
+
 bool sv_box_tree_find_nearest(const sv_box_tree *tree, sv_vec3 point, sv_nearest *nearest) {
     double before = nearest->squared_distance;
-    uint32_t stack[STACK_SIZE];
-    stack[0] = 0;
-    for (uint32_t depth = tree->node_count > 0; depth > 0;) {
-        const sv_tree_node *node = &tree->nodes[stack[--depth]];
-        if (squared_distance_to_box(&node->box, point) >= nearest->squared_distance) {
-            continue;
-        }
-        if (node->count == 0) {
-            const sv_tree_node *children = &tree->nodes[node->first];
-            bool second_is_nearer = squared_distance_to_box(&children[1].box, point) <
-                                    squared_distance_to_box(&children[0].box, point);
-            stack[depth++] = node->first + !second_is_nearer;
-            stack[depth++] = node->first + second_is_nearer;
-        }
-        for (uint32_t place = node->first; place < node->first + node->count; place++) {
-            if (squared_distance_to_box(&tree->boxes[place], point) < nearest->squared_distance) {
-                sv_corners corners = corners_at(tree, place);
-                offer_triangle(nearest, point, &corners);
-            }
-        }
+    if (tree->level_count > 0) {
+        find_nearest_in(tree, (node_id){tree->level_count - 1, 0}, point, nearest);
     }
     return nearest->squared_distance < before;
 }
 
 /* Segments */
 
-static bool segment_meets_box(const sv_box *box, sv_vec3 from, sv_vec3 inverse_span) {
-    double enters = 0;
-    double leaves = 1;
-    for (int axis = 0; axis < 3; axis++) {
-        double start = coordinate(from, axis);
-        double low = (coordinate(box->min, axis) - start) * coordinate(inverse_span, axis);
-        double high = (coordinate(box->max, axis) - start) * coordinate(inverse_span, axis);
-        enters = larger(enters, smaller(low, high));
-        leaves = smaller(leaves, larger(low, high));
-    }
-    return enters <= leaves + 1e-9;
+static unsigned boxes_on_segment(const sv_boxes *boxes, sv_vec3x4 from, sv_vec3x4 inverse_span) {
+    sv_vec3x4 low = x4_sub(boxes->min, from);
+    sv_vec3x4 high = x4_sub(boxes->max, from);
+    low = (sv_vec3x4){low.x * inverse_span.x, low.y * inverse_span.y, low.z * inverse_span.z};
+    high = (sv_vec3x4){high.x * inverse_span.x, high.y * inverse_span.y, high.z * inverse_span.z};
+    sv_vec3x4 near = x4_min(low, high);
+    sv_vec3x4 far = x4_max(low, high);
+    sv_lanes enters = lanes_max(lanes_max(near.x, near.y), lanes_max(near.z, lanes_of(0)));
+    sv_lanes leaves = lanes_min(lanes_min(far.x, far.y), lanes_min(far.z, lanes_of(1)));
+    return lanes_bits((enters <= leaves) & (boxes->min.x <= boxes->max.x));
 }
 
 static double inverse_of(double span) {
-    return fabs(span) > 1e-30 ? 1 / span : 1e30;
+    return fabs(span) > 1e-20 ? 1 / span : 1e20;
 }
 
 uint32_t sv_box_tree_count_crossings(const sv_box_tree *tree, sv_vec3 from, sv_vec3 to,
                                      double *last) {
     sv_vec3 span = vec3_sub(to, from);
-    sv_vec3 inverse_span = {inverse_of(span.x), inverse_of(span.y), inverse_of(span.z)};
+    sv_vec3 inverse = {inverse_of(span.x), inverse_of(span.y), inverse_of(span.z)};
+    sv_vec3x4 inverse_span = x4_of(single_of(inverse));
+    sv_vec3x4 start = x4_of(single_of(from));
     uint32_t crossings = 0;
-    uint32_t stack[STACK_SIZE];
-    stack[0] = 0;
-    for (uint32_t depth = tree->node_count > 0; depth > 0;) {
-        const sv_tree_node *node = &tree->nodes[stack[--depth]];
-        if (!segment_meets_box(&node->box, from, inverse_span)) {
-            continue;
+    node_id stack[STACK_SIZE];
+    stack[0] = (node_id){tree->level_count - 1, 0};
+    for (uint32_t depth = tree->level_count > 0; depth > 0;) {
+        node_id node = stack[--depth];
+        unsigned bits = boxes_on_segment(boxes_of(tree, node), start, inverse_span);
+        while (bits != 0 && node.level > 0) {
+            stack[depth++] = child_of(node, take_lane(&bits));
         }
-        if (node->count == 0) {
-            stack[depth++] = node->first;
-            stack[depth++] = node->first + 1;
-        }
-        for (uint32_t place = node->first; place < node->first + node->count; place++) {
-            sv_corners corners = corners_at(tree, place);
+        while (bits != 0) {
+            sv_corners corners = corners_in(tree, node.index, take_lane(&bits));
             double share = 0;
             crossings += segment_crosses(from, to, &corners, &share);
             *last = larger(*last, share);
@@ -211,60 +217,32 @@ uint32_t sv_box_tree_count_crossings(const sv_box_tree *tree, sv_vec3 from, sv_v
 
 /* Pairs */
 
-typedef struct pair_search {
-    const sv_box_tree *tree;
-    sv_pair_visitor *visit;
-    void *context;
-} pair_search;
-
-/* Without branches, which would be mispredicted half of the time. */
-static bool boxes_overlap(const sv_box *a, const sv_box *b) {
-    return (a->min.x <= b->max.x) & (b->min.x <= a->max.x) & (a->min.y <= b->max.y) &
-           (b->min.y <= a->max.y) & (a->min.z <= b->max.z) & (b->min.z <= a->max.z);
-}
-
-static bool visit_leaves(const pair_search *search, const sv_tree_node *a, const sv_tree_node *b) {
-    const sv_box_tree *tree = search->tree;
-    for (uint32_t i = a->first; i < a->first + a->count; i++) {
-        for (uint32_t j = a == b ? i + 1 : b->first; j < b->first + b->count; j++) {
-            if (boxes_overlap(&tree->boxes[i], &tree->boxes[j]) &&
-                !search->visit(search->context, tree->order[i], tree->order[j])) {
+/* Starts from the leaf's later siblings at each level, so earlier leaves are never met. */
+bool sv_box_tree_visit_near(const sv_box_tree *tree, uint32_t leaf, sv_leaf_visitor *visit,
+                            void *context) {
+    sv_vec3x4 min = x4_of(min_of(&tree->nodes[leaf]));
+    sv_vec3x4 max = x4_of(max_of(&tree->nodes[leaf]));
+    node_id stack[STACK_SIZE + LANES * MOST_TREE_LEVELS];
+    uint32_t depth = 0;
+    stack[depth++] = (node_id){0, leaf};
+    for (uint32_t level = 1, index = leaf; level < tree->level_count; level++, index /= LANES) {
+        node_id parent = {level, index / LANES};
+        unsigned later = ~1U << index % LANES;
+        for (unsigned bits = boxes_overlapping(boxes_of(tree, parent), min, max) & later; bits;) {
+            stack[depth++] = child_of(parent, take_lane(&bits));
+        }
+    }
+    while (depth > 0) {
+        node_id node = stack[--depth];
+        if (node.level == 0) {
+            if (!visit(context, leaf, node.index)) {
                 return false;
             }
+            continue;
+        }
+        for (unsigned bits = boxes_overlapping(boxes_of(tree, node), min, max); bits != 0;) {
+            stack[depth++] = child_of(node, take_lane(&bits));
         }
     }
     return true;
-}
-
-static double girth_of(const sv_box *box) {
-    sv_vec3 size = vec3_sub(box->max, box->min);
-    return size.x + size.y + size.z;
-}
-
-static bool visit_between(const pair_search *search, const sv_tree_node *a, const sv_tree_node *b) {
-    if (a->count > 0 && b->count > 0) {
-        return visit_leaves(search, a, b);
-    }
-    bool opens_a = b->count > 0 || (a->count == 0 && girth_of(&a->box) > girth_of(&b->box));
-    const sv_tree_node *children = &search->tree->nodes[opens_a ? a->first : b->first];
-    const sv_tree_node *other = opens_a ? b : a;
-    for (int i = 0; i < 2; i++) {
-        if (boxes_overlap(&children[i].box, &other->box) &&
-            !visit_between(search, &children[i], other)) {
-            return false;
-        }
-    }
-    return true;
-}
-
-bool sv_box_tree_visit_pairs(const sv_box_tree *tree, sv_pair_visitor *visit, void *context) {
-    pair_search search = {tree, visit, context};
-    bool goes_on = true;
-    for (uint32_t index = 0; goes_on && index < tree->node_count; index++) {
-        const sv_tree_node *node = &tree->nodes[index];
-        goes_on = node->count > 0 ? visit_leaves(&search, node, node)
-                                  : visit_between(&search, &tree->nodes[node->first],
-                                                  &tree->nodes[node->first + 1]);
-    }
-    return goes_on;
 }

@@ -1,34 +1,40 @@
-/* A binary tree of boxes over triangles. Unlike a mesh's tree for rays, it finds nearest points and
- * close pairs, and can follow points that move. */
+/* A tree of boxes over triangles. Unlike a mesh's tree for rays, it finds nearest points and close
+ * pairs, and can follow points that move. Lengths are in metres. */
 #ifndef SELVAGE_DRAPE_BOX_TREE_H
 #define SELVAGE_DRAPE_BOX_TREE_H
 
 #include "geometry/base/job.h"
+#include "geometry/drape/base/lanes.h"
 #include "geometry/drape/base/pool.h"
-#include "geometry/drape/base/primitives.h"
 
-typedef struct sv_tree_node {
-    sv_box box;
-    uint32_t first; /* a leaf's start in `order`, or else the first of two children */
-    uint32_t count; /* of a leaf's triangles, or else 0 */
-} sv_tree_node;
+enum {
+    MOST_TREE_LEVELS = 16
+};
 
+/* The boxes of a node's four children. One that is missing is inside out. */
+typedef struct sv_boxes {
+    sv_vec3x4 min, max;
+} sv_boxes;
+
+/* Node i of a level has the children 4i to 4i + 3 of the level below. The nodes of level 0 are the
+ * leaves, and their children are places in `order`. */
 typedef struct sv_box_tree {
     const sv_vec3 *points;
     const sv_triangle *triangles;
     uint32_t triangle_count; /* may be 0 */
     uint32_t *order;
-    sv_box *boxes; /* of the triangles, in that order */
-    sv_tree_node *nodes;
-    uint32_t node_count;
+    sv_boxes *nodes;
+    uint32_t level_starts[MOST_TREE_LEVELS + 1];
+    uint32_t level_count;
 } sv_box_tree;
 
 /* For a tree with its first three fields set. It keeps those arrays. False when memory runs out or
  * the job, which may be NULL, is cancelled. */
 bool sv_box_tree_build(sv_box_tree *tree, sv_pool *pool, sv_job *job);
 
-/* Fits the boxes to the points' new places, with `margin` to spare on every side. */
-void sv_box_tree_refit(sv_box_tree *tree, double margin);
+/* To follow the points, fit every leaf, with `margin` to spare on all sides, and then the rest. */
+void sv_box_tree_fit_leaf(sv_box_tree *tree, uint32_t leaf, double margin);
+void sv_box_tree_fit_branches(sv_box_tree *tree);
 
 typedef struct sv_nearest {
     sv_vec3 point;
@@ -43,9 +49,17 @@ uint32_t sv_box_tree_count_crossings(const sv_box_tree *tree, sv_vec3 from, sv_v
                                      double *last);
 
 /* Returning false ends the search. */
-typedef bool sv_pair_visitor(void *context, uint32_t triangle, uint32_t other);
+typedef bool sv_leaf_visitor(void *context, uint32_t leaf, uint32_t other);
 
-/* Visits each two triangles whose boxes overlap, once. False if the visitor ended the search. */
-bool sv_box_tree_visit_pairs(const sv_box_tree *tree, sv_pair_visitor *visit, void *context);
+/* Visits `leaf` and the later leaves whose boxes overlap its own. False if the visitor ended the
+ * search. */
+bool sv_box_tree_visit_near(const sv_box_tree *tree, uint32_t leaf, sv_leaf_visitor *visit,
+                            void *context);
+
+/* A bit for each of the boxes that overlaps the one from `min` to `max`. */
+LANES_INLINE unsigned boxes_overlapping(const sv_boxes *boxes, sv_vec3x4 min, sv_vec3x4 max) {
+    return lanes_bits((min.x <= boxes->max.x) & (boxes->min.x <= max.x) & (min.y <= boxes->max.y) &
+                      (boxes->min.y <= max.y) & (min.z <= boxes->max.z) & (boxes->min.z <= max.z));
+}
 
 #endif

@@ -8,6 +8,7 @@
 /* A zeroed pool is empty. */
 typedef struct sv_pool {
     sv_array blocks;
+    size_t bytes;
     bool has_failed; /* so that a caller can take several arrays, and check once */
 } sv_pool;
 
@@ -19,6 +20,7 @@ static inline void *pool_take(sv_pool *pool, size_t count, size_t size) {
         pool->has_failed = true;
         return NULL;
     }
+    pool->bytes += count * size;
     return block;
 }
 

@@ -33,9 +33,24 @@ static inline sv_vec3 moved(sv_vec3 point, sv_vec3 direction, double amount) {
     return vec3_add(point, vec3_scale(direction, amount));
 }
 
+static inline sv_vec3 nearest_in_box(const sv_box *box, sv_vec3 point) {
+    return (sv_vec3){clamped(point.x, box->min.x, box->max.x),
+                     clamped(point.y, box->min.y, box->max.y),
+                     clamped(point.z, box->min.z, box->max.z)};
+}
+
 /* The part of `a` that is at right angles to a unit vector. */
 static inline sv_vec3 rejection_of(sv_vec3 a, sv_vec3 unit) {
     return moved(a, unit, -vec3_dot(a, unit));
+}
+
+static inline sv_vec3 weighted_sum(const sv_vec3 *points, const uint32_t v[4],
+                                   const double weights[4]) {
+    sv_vec3 sum = vec3_scale(points[v[0]], weights[0]);
+    for (int i = 1; i < 4; i++) {
+        sum = moved(sum, points[v[i]], weights[i]);
+    }
+    return sum;
 }
 
 typedef struct sv_corners {

@@ -158,23 +158,28 @@ static bool find_arms(sv_body *body, const sv_mesh *mesh, const sv_vec3 *points,
     return has_memory && job_continues(job);
 }
 
-static sv_vec3 point_of(const sv_panel *figure, const sv_frame *frame, uint32_t vertex) {
-    sv_vec3 own = figure->mesh->data.vertices[vertex];
-    return frame_from_world(frame, sv_transform_point(&figure->transform, own));
+static sv_vec3 world_point(const sv_panel *figure, uint32_t vertex) {
+    return sv_transform_point(&figure->transform, figure->mesh->data.vertices[vertex]);
 }
 
-sv_body_extent sv_body_measure(const sv_panel *figure, const sv_frame *frame) {
+static void choose_frame(sv_body *body, const sv_panel *figure, sv_unit unit, sv_vec3 up) {
     const sv_mesh_data *data = &figure->mesh->data;
-    if (data->triangle_count == 0) {
-        return (sv_body_extent){0};
+    sv_box box = {0};
+    for (size_t i = 0; i < 3 * (size_t)data->triangle_count; i++) {
+        sv_vec3 point = world_point(figure, data->triangles[i / 3].v[i % 3]);
+        box = i == 0 ? box_around(point) : box;
+        box_include(&box, point);
     }
-    sv_box box = box_around(point_of(figure, frame, data->triangles[0].v[0]));
-    for (size_t i = 1; i < 3 * (size_t)data->triangle_count; i++) {
-        box_include(&box, point_of(figure, frame, data->triangles[i / 3].v[i % 3]));
-    }
-    sv_vec3 nearest = {clamped(0, box.min.x, box.max.x), clamped(0, box.min.y, box.max.y),
-                       clamped(0, box.min.z, box.max.z)};
-    return (sv_body_extent){vec3_distance(box.min, box.max), vec3_length(nearest)};
+    body->frame = (sv_frame){vec3_lerp(box.min, box.max, 0.5), sv_unit_metres(unit), up};
+    body->box =
+        (sv_box){frame_from_world(&body->frame, box.min), frame_from_world(&body->frame, box.max)};
+}
+
+sv_body_extent sv_body_measure(const sv_body *body, sv_vec3 cloth_middle) {
+    sv_box box = body->box;
+    sv_vec3 middle = frame_from_world(&body->frame, cloth_middle);
+    return (sv_body_extent){vec3_distance(box.min, box.max),
+                            vec3_distance(middle, nearest_in_box(&box, middle))};
 }
 
 /* A body of a person's size suits any cloth, from a glove to a train. A hat is no larger than a
@@ -186,9 +191,10 @@ bool sv_body_suits_cloth(sv_body_extent extent, double cloth_size) {
     return extent.size >= least && extent.size <= most && extent.distance <= FURTHEST_BODY;
 }
 
-bool sv_body_prepare(sv_body *body, const sv_panel *figure, const sv_frame *frame, sv_pool *pool,
-                     sv_job *job) {
+static bool build_trees(sv_body *body, const sv_panel *figure, sv_job *job) {
     const sv_mesh_data *data = &figure->mesh->data;
+    const sv_frame *frame = &body->frame;
+    sv_pool *pool = &body->pool;
     sv_vec3 *points = pool_take(pool, data->vertex_count, sizeof *points);
     sv_triangle *triangles = pool_take(pool, data->triangle_count, sizeof *triangles);
     bool *is_arm = pool_take(pool, data->triangle_count, sizeof *is_arm);
@@ -196,7 +202,7 @@ bool sv_body_prepare(sv_body *body, const sv_panel *figure, const sv_frame *fram
         return false;
     }
     for (uint32_t v = 0; v < data->vertex_count; v++) {
-        points[v] = point_of(figure, frame, v);
+        points[v] = frame_from_world(frame, world_point(figure, v));
     }
     if (!find_arms(body, figure->mesh, points, frame->up, is_arm, job)) {
         return false;
@@ -212,6 +218,13 @@ bool sv_body_prepare(sv_body *body, const sv_panel *figure, const sv_frame *fram
                                .triangles = triangles + arms_start,
                                .triangle_count = data->triangle_count - arms_start};
     return sv_box_tree_build(&body->trunk, pool, job) && sv_box_tree_build(&body->arms, pool, job);
+}
+
+bool sv_body_prepare(sv_body *body, const sv_panel *figure, sv_unit unit, sv_vec3 up, sv_job *job) {
+    choose_frame(body, figure, unit, up);
+    bool may_suit =
+        vec3_distance(body->box.min, body->box.max) <= LARGEST_CLOTH * MOST_DISPROPORTION;
+    return !may_suit || build_trees(body, figure, job);
 }
 
 sv_nearest sv_body_find_nearest(const sv_body *body, sv_vec3 point, double reach, bool with_arms) {

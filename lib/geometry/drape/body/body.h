@@ -4,7 +4,10 @@
 
 #include "geometry/drape/base/box_tree.h"
 
-/* From the world to a drape's own space, which is in metres and centred on the garment. */
+#include <selvage/drape.h>
+
+/* From the world to a drape's own space, which is in metres, and centred on the body or
+ * else on the garment. */
 typedef struct sv_frame {
     sv_vec3 origin;
     double metres; /* in one unit of the world */
@@ -20,7 +23,12 @@ static inline sv_vec3 frame_to_world(const sv_frame *frame, sv_vec3 point) {
 }
 
 /* A zeroed body is absent. */
-typedef struct sv_body {
+typedef struct sv_drape_body {
+    sv_pool pool;
+    sv_frame frame;
+    sv_box box; /* round its triangles, in that frame */
+
+    /* Empty in a body that is too large for any cloth. */
     sv_box_tree trunk;  /* all but the arms */
     sv_box_tree arms;   /* whatever hangs down from the trunk, and ends well above the floor */
     double bottom, top; /* heights along `up` */
@@ -31,20 +39,25 @@ static inline bool body_is_present(const sv_body *body) {
     return body->trunk.triangle_count > 0;
 }
 
+/* The limits on the diagonal of the cloth as placed, in metres. */
+#define SMALLEST_CLOTH 0.02
+#define LARGEST_CLOTH 50.0
+
 /* In metres. */
 typedef struct sv_body_extent {
     double size;     /* the diagonal of the box round its triangles */
     double distance; /* from that box to the middle of the cloth */
 } sv_body_extent;
 
-sv_body_extent sv_body_measure(const sv_panel *figure, const sv_frame *frame);
+/* `cloth_middle` is in world space. */
+sv_body_extent sv_body_measure(const sv_body *body, sv_vec3 cloth_middle);
 
 /* Whether a body seems to be in the unit of cloth with that diagonal, and placed with it. */
 bool sv_body_suits_cloth(sv_body_extent extent, double cloth_size);
 
-/* False when memory runs out or the job is cancelled. */
-bool sv_body_prepare(sv_body *body, const sv_panel *figure, const sv_frame *frame, sv_pool *pool,
-                     sv_job *job);
+/* For a zeroed body, and an `up` of length 1. False when memory runs out or the job is cancelled.
+ * Either way, free the body's pool. */
+bool sv_body_prepare(sv_body *body, const sv_panel *figure, sv_unit unit, sv_vec3 up, sv_job *job);
 
 /* The distance is `reach`, and the point is not set, when the body is no nearer than that. */
 sv_nearest sv_body_find_nearest(const sv_body *body, sv_vec3 point, double reach, bool with_arms);

@@ -4,170 +4,122 @@
  * which way that is wound. */
 #include "geometry/drape/solver/body_contact.h"
 
-#include "geometry/base/sets.h"
-
 static const double REACH = 0.06;       /* of a search, in metres */
 static const double ESCAPE_SPEED = 0.5; /* of a particle in the body, in metres a second */
-static const double RANGE_SHARE = 0.6;  /* of its distance, that a particle moves before it asks */
 static const double LEAST_RANGE = 2e-4;
 
-/* A tall panel may pass through this share of an arm's height, from the fingertips. */
-static const double PASSABLE_ARM = 0.9;
+/* In a crease such as an armpit, the plane of one side pushes a particle towards the other. Taut
+ * cloth would wedge it in, so a move that ends nearer to the body than this is taken back. */
+static const double LEAST_CLEARANCE = 0.001;
 
-/* An arm starts at the armpit, so a short sleeve may be a little nearer to the trunk's shoulder. */
-static const double ARM_ADVANTAGE = 1.4;
+/* Shares of its distance from the body. A particle asks again beyond the first, and one step never
+ * takes it beyond the second. With no room between them, it would be jerked back each time. */
+static const double RANGE_SHARE = 0.6;
+static const double FREE_SHARE = 0.95;
 
-static void ask(sv_probe *probe, sv_vec3 point, const sv_body *body, bool may_be_inside) {
+static void ask(const sv_body_contact *contact, uint32_t slot, bool may_be_inside) {
+    const sv_body *body = contact->body;
+    sv_vec3 point = position_in_slot(contact->particles, slot);
+    bool passes_arms = contact->roles[contact->particles->numbers[slot]].passes_arms;
     bool is_inside = may_be_inside && sv_body_holds(body, point) &&
-                     !(probe->passes_arms && sv_body_arm_is_nearest(body, point));
+                     !(passes_arms && sv_body_arm_is_nearest(body, point));
     double reach = is_inside ? INFINITY : REACH;
-    sv_nearest nearest = is_inside ? sv_body_find_exit(body, point, !probe->passes_arms)
-                                   : sv_body_find_nearest(body, point, reach, !probe->passes_arms);
+    sv_nearest nearest = is_inside ? sv_body_find_exit(body, point, !passes_arms)
+                                   : sv_body_find_nearest(body, point, reach, !passes_arms);
     double distance = sqrt(nearest.squared_distance);
     double side = is_inside ? -1 : 1;
     sv_vec3 away = direction_of(vec3_sub(point, nearest.point));
-    double range = is_inside ? BODY_GAP / 2 : RANGE_SHARE * distance;
-    range = larger(range, LEAST_RANGE);
-    probe->origin = point;
-    probe->normal = vec3_scale(away, nearest.squared_distance < reach * reach ? side : 0);
-    probe->distance = side * distance;
-    probe->squared_range = range * range;
+    sv_vec3 normal = vec3_scale(away, nearest.squared_distance < reach * reach ? side : 0);
+    double range = larger(is_inside ? BODY_GAP / 2 : RANGE_SHARE * distance, LEAST_RANGE);
+
+    sv_probes *probes = &contact->probes[slot / LANES];
+    x4_set_lane(&probes->origin, slot % LANES, contact->particles->offset[slot]);
+    x4_set_lane(&probes->normal, slot % LANES, single_of(normal));
+    probes->distance[slot % LANES] = (float)(side * distance);
+    probes->squared_range[slot % LANES] = (float)(range * range);
 }
 
-void sv_probes_start(sv_probe *probes, const sv_sheet *sheet, const sv_body *body) {
-    for (uint32_t v = 0; v < sheet->count; v++) {
-        if (sheet->traits[v].weight > 0) {
-            ask(&probes[v], sheet->position[v], body, true);
+void sv_body_contact_start(const sv_body_contact *contact, uint32_t patch) {
+    const sv_particles *particles = contact->particles;
+    for (uint32_t slot = particles->patch_starts[patch]; slot < particles->patch_starts[patch + 1];
+         slot++) {
+        uint32_t v = particles->numbers[slot];
+        if (body_is_present(contact->body) && v != SV_NONE &&
+            contact->sheet->traits[v].weight > 0) {
+            ask(contact, slot, true);
         } else {
-            probes[v] = (sv_probe){.distance = REACH, .squared_range = INFINITY};
+            contact->probes[slot / LANES].distance[slot % LANES] = (float)REACH;
+            contact->probes[slot / LANES].squared_range[slot % LANES] = INFINITY;
         }
     }
 }
 
-/* Coulomb's law on displacements: friction undoes as much sliding as the push allows. */
-static sv_vec3 push_out(sv_vec3 point, sv_vec3 previous, sv_vec3 normal, double push,
-                        double friction) {
-    sv_vec3 slide = rejection_of(vec3_sub(point, previous), normal);
-    double undone = smaller(friction * push / (length_of(slide) + 1e-30), 1);
-    return moved(moved(point, normal, push), slide, -undone);
+void sv_body_contact_set_grip(const sv_body_contact *contact, uint32_t patch, double grip,
+                              const uint32_t *tangles) {
+    const sv_particles *particles = contact->particles;
+    for (uint32_t slot = particles->patch_starts[patch]; particles->numbers[slot] != SV_NONE;
+         slot++) {
+        uint32_t v = particles->numbers[slot];
+        bool is_tangled = tangles != NULL && tangles[v] != SV_NONE;
+        contact->probes[slot / LANES].friction[slot % LANES] =
+            is_tangled ? 0 : (float)(grip * contact->sheet->traits[v].friction);
+    }
 }
 
-static void follow(sv_probe *probe, sv_vec3 *point, const sv_body *body) {
-    sv_vec3 offset = vec3_sub(*point, probe->origin);
-    if (vec3_dot(offset, offset) <= probe->squared_range) {
-        return;
+/* For a particle that has left its range. */
+static void follow(const sv_body_contact *contact, uint32_t slot) {
+    const sv_probes *probes = &contact->probes[slot / LANES];
+    sv_lanes *offset = &contact->particles->offset[slot];
+    sv_lanes origin = x4_lane(&probes->origin, slot % LANES);
+    double distance = probes->distance[slot % LANES];
+    double free_radius = larger(FREE_SHARE * distance, 2 * LEAST_RANGE);
+    double travelled = length_of(double_of(*offset - origin));
+    if (distance > 0 && travelled > free_radius) {
+        *offset = origin + (*offset - origin) * (float)(free_radius / travelled);
     }
-    /* Well beyond the range, or every particle that came to its end would be jerked back. */
-    double free_radius = larger(0.9 * probe->distance, probe->distance - BODY_GAP / 4);
-    free_radius = larger(free_radius, 2 * LEAST_RANGE);
-    if (probe->distance > 0 && length_of(offset) > free_radius) {
-        *point = moved(probe->origin, direction_of(offset), free_radius);
+    ask(contact, slot, distance < free_radius);
+    if (distance > 0 && probes->distance[slot % LANES] < smaller(distance, LEAST_CLEARANCE)) {
+        *offset = origin;
+        ask(contact, slot, false);
     }
-    ask(probe, *point, body, probe->distance < free_radius);
 }
 
-void sv_body_contact_resolve(sv_probe *probes, sv_sheet *sheet, const sv_body *body, double grip) {
-    double escape = ESCAPE_SPEED * sheet->time_step;
-    for (uint32_t v = 0; v < sheet->count; v++) {
-        sv_probe *probe = &probes[v];
-        sv_vec3 *point = &sheet->position[v];
-        double height = probe_height(probe, *point);
-        if (height < BODY_GAP) {
-            /* A particle that was too deep already comes out gently, and without friction. */
-            double sunk = vec3_dot(probe->normal, vec3_sub(sheet->previous[v], *point));
-            double push = smaller(BODY_GAP - height, larger(sunk + escape, 0));
-            double friction =
-                probe->distance > 0 && !probe->is_tangled ? grip * sheet->traits[v].friction : 0;
-            *point = push_out(*point, sheet->previous[v], probe->normal, push, friction);
+/* A particle that was too deep already comes out gently, and one inside has no friction. */
+LANES_INLINE sv_vec3x4 push_out(const sv_probes *probes, sv_vec3x4 stride, sv_lanes depth,
+                                float escape) {
+    sv_lanes sunk = -x4_dot(probes->normal, stride);
+    sv_lanes push = lanes_max(lanes_min(depth, sunk + escape), lanes_of(0));
+    sv_lanes friction = lanes_choose(probes->distance > 0, probes->friction, lanes_of(0));
+    return push_with_friction(stride, probes->normal, push, friction);
+}
+
+void sv_body_contact_resolve(const sv_body_contact *contact, uint32_t patch) {
+    const sv_particles *particles = contact->particles;
+    float escape = (float)(ESCAPE_SPEED * contact->time_step);
+    uint32_t end = particles->patch_starts[patch + 1];
+    for (uint32_t slot = particles->patch_starts[patch]; slot < end; slot += LANES) {
+        const sv_probes *probes = &contact->probes[slot / LANES];
+        sv_vec3x4 offsets = x4_load(&particles->offset[slot]);
+        sv_lanes depth = (float)BODY_GAP - probe_heights(probes, offsets);
+        if (lanes_bits(depth > 0) != 0) {
+            sv_vec3x4 stride = x4_sub(offsets, x4_load(&particles->previous[slot]));
+            offsets = x4_add(offsets, push_out(probes, stride, depth, escape));
+            x4_store(&particles->offset[slot], offsets);
         }
-        follow(probe, point, body);
-    }
-}
-
-/* Skirts */
-
-typedef struct patch {
-    sv_vec3 sum; /* of its points */
-    uint32_t count;
-    bool reaches_armpits;
-    bool is_on_arm;
-} patch;
-
-static void add_to_patch(patch *patch, sv_vec3 point) {
-    patch->sum = vec3_add(patch->sum, point);
-    patch->count++;
-}
-
-static void locate_patches(patch *patches, uint32_t count, const sv_body *body) {
-    for (patch *patch = patches; patch < patches + count; patch++) {
-        if (patch->count > 0) {
-            sv_vec3 centre = vec3_divide(patch->sum, patch->count);
-            sv_nearest nearest = sv_body_find_nearest(body, centre, INFINITY, false);
-            nearest.squared_distance *= ARM_ADVANTAGE * ARM_ADVANTAGE;
-            patch->is_on_arm = sv_box_tree_find_nearest(&body->arms, centre, &nearest);
+        sv_vec3x4 travel = x4_sub(offsets, probes->origin);
+        for (unsigned bits = lanes_bits(x4_dot(travel, travel) > probes->squared_range); bits;) {
+            follow(contact, slot + take_lane(&bits));
         }
     }
 }
 
-/* Marks the low points, leaving out sleeves: panels beside an arm that reach up to the shoulder. */
-static void mark_low_points(sv_probe *probes, const sv_cut_panels *cut, const sv_body *body,
-                            sv_vec3 up, patch *panels) {
-    for (uint32_t v = 0; v < cut->point_count; v++) {
-        patch *panel = &panels[cut->panels[v]];
-        add_to_patch(panel, cut->points[v]);
-        panel->reaches_armpits |= vec3_dot(cut->points[v], up) > body->armpits;
+void sv_body_contact_reanchor(const sv_body_contact *contact, uint32_t patch) {
+    const sv_particles *particles = contact->particles;
+    for (uint32_t slot = particles->patch_starts[patch]; slot < particles->patch_starts[patch + 1];
+         slot += LANES) {
+        sv_vec3x4 anchors = x4_load(&particles->anchor[slot]);
+        sv_vec3x4 shift = x4_sub(x4_add(anchors, x4_load(&particles->offset[slot])), anchors);
+        sv_probes *probes = &contact->probes[slot / LANES];
+        probes->origin = x4_sub(probes->origin, shift);
     }
-    locate_patches(panels, cut->panel_count, body);
-    double limit = body->fingertips + PASSABLE_ARM * (body->armpits - body->fingertips);
-    for (uint32_t v = 0; v < cut->point_count; v++) {
-        const patch *panel = &panels[cut->panels[v]];
-        bool is_sleeve = panel->reaches_armpits && panel->is_on_arm;
-        probes[v].is_sleeve = is_sleeve;
-        probes[v].passes_arms =
-            !panel->reaches_armpits || (!is_sleeve && vec3_dot(cut->points[v], up) < limit);
-    }
-}
-
-/* Once sewn, the low points form rings. A cuff's ring is centred on an arm, and a skirt's is not.
- */
-static void unmark_cuffs(sv_probe *probes, const sv_cut_panels *cut, const sv_body *body,
-                         uint32_t *parents, patch *rings) {
-    for (uint32_t v = 0; v < cut->welded_count; v++) {
-        parents[v] = v;
-    }
-    for (uint32_t i = 0; i < 3 * cut->triangle_count; i++) {
-        uint32_t a = cut->triangles[i / 3].v[i % 3];
-        uint32_t b = cut->triangles[i / 3].v[(i + 1) % 3];
-        if (probes[a].passes_arms && probes[b].passes_arms) {
-            sets_join(parents, cut->numbers[a], cut->numbers[b]);
-        }
-    }
-    sets_flatten(parents, cut->welded_count);
-    for (uint32_t v = 0; v < cut->point_count; v++) {
-        if (probes[v].passes_arms) {
-            add_to_patch(&rings[parents[cut->numbers[v]]], cut->points[v]);
-        }
-    }
-    locate_patches(rings, cut->welded_count, body);
-    for (uint32_t v = 0; v < cut->point_count; v++) {
-        probes[v].passes_arms &= !rings[parents[cut->numbers[v]]].is_on_arm;
-    }
-}
-
-bool sv_probes_exempt_skirts(sv_probe *probes, const sv_cut_panels *cut, const sv_body *body,
-                             sv_vec3 up) {
-    if (body->arms.triangle_count == 0) {
-        return true;
-    }
-    sv_pool scratch = {0};
-    patch *panels = pool_take(&scratch, cut->panel_count, sizeof *panels);
-    patch *rings = pool_take(&scratch, cut->welded_count, sizeof *rings);
-    uint32_t *parents = pool_take(&scratch, cut->welded_count, sizeof *parents);
-    bool has_memory = !scratch.has_failed;
-    if (has_memory) {
-        mark_low_points(probes, cut, body, up, panels);
-        unmark_cuffs(probes, cut, body, parents, rings);
-    }
-    pool_free(&scratch);
-    return has_memory;
 }

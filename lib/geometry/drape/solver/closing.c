@@ -1,12 +1,17 @@
 #include "geometry/drape/solver/closing.h"
 
 /* A tube's stitches aim this far beyond the limb, in radii of their knots. */
-static const double ROLL_DEPTH = 1.5;
+static const float ROLL_DEPTH = 1.5F;
 
 /* The most that a stitch accelerates its ends, in m/s², at the start and when it is due. */
 static const double FIRST_PULL = 100;
 static const double LAST_PULL = 4000;
-static const double DETOUR_PULL = 1500; /* enough for two straps to lift a dress */
+
+/* In metres and simulated seconds. */
+static const double CLOSING_SPEED = 0.4;
+static const double SHORTEST_CLOSING = 0.8;
+static const double LONGEST_CLOSING = 2;
+static const double SHUT_RADIUS = 0.001;
 
 static sv_vec3 middle_of(const sv_closing *closing, const sv_knot *knot, const sv_vec3 *position) {
     sv_vec3 sum = {0};
@@ -42,11 +47,12 @@ static void list_knots(sv_closing *closing, const sv_cut_panels *cut, uint32_t *
 }
 
 static void measure_knots(sv_closing *closing, const sv_sheet *sheet) {
-    closing->widest = 0;
+    double widest = 0;
     for (sv_knot *knot = closing->knots; knot < closing->knots + closing->knot_count; knot++) {
-        knot->radius = radius_of(closing, knot, sheet->position);
-        closing->widest = larger(closing->widest, knot->radius);
+        knot->radius = (float)radius_of(closing, knot, sheet->position);
+        widest = larger(widest, knot->radius);
     }
+    closing->duration = clamped(widest / CLOSING_SPEED, SHORTEST_CLOSING, LONGEST_CLOSING);
 }
 
 bool sv_closing_prepare(sv_closing *closing, const sv_cut_panels *cut, const sv_sheet *sheet,
@@ -66,7 +72,7 @@ bool sv_closing_prepare(sv_closing *closing, const sv_cut_panels *cut, const sv_
         *roll = direction_of(vec3_add(*roll, thread->roll));
     }
     for (sv_knot *knot = closing->knots; knot < closing->knots + closing->knot_count; knot++) {
-        knot->roll = rolls[cut->numbers[closing->ends[knot->first]]];
+        knot->roll = single_of(rolls[cut->numbers[closing->ends[knot->first]]]);
     }
     measure_knots(closing, sheet);
     return true;
@@ -88,7 +94,7 @@ static double gap_above(const sv_closing *closing, const sv_cut_panels *cut,
         uint32_t other = closing->detours.threads[i / 2].ends[1 - i % 2];
         const hanging_panel *above = &panels[cut->panels[other]];
         if (cut->panels[own] == panel && above->is_fixed) {
-            sum += vec3_dot(vec3_sub(cut->points[other], cut->points[own]), up) + above->rise;
+            sum += vec3_dot(vec3_sub(cut->starts[other], cut->starts[own]), up) + above->rise;
             count++;
         }
     }
@@ -106,7 +112,7 @@ static uint32_t highest_loose_panel(const hanging_panel *panels, uint32_t count)
 }
 
 bool sv_closing_raise_skirts(sv_closing *closing, const sv_cut_panels *cut, sv_sheet *sheet,
-                             const sv_probe *probes, sv_vec3 up) {
+                             const sv_role *roles, sv_vec3 up) {
     hanging_panel *panels = array_of_zeros(cut->panel_count, sizeof *panels);
     if (panels == NULL) {
         return false;
@@ -116,52 +122,77 @@ bool sv_closing_raise_skirts(sv_closing *closing, const sv_cut_panels *cut, sv_s
     }
     for (uint32_t v = 0; v < cut->point_count; v++) {
         hanging_panel *panel = &panels[cut->panels[v]];
-        panel->top = larger(panel->top, vec3_dot(cut->points[v], up));
-        panel->is_fixed |= !probes[v].passes_arms;
+        panel->top = larger(panel->top, vec3_dot(cut->starts[v], up));
+        panel->is_fixed |= !roles[v].passes_arms;
     }
     for (uint32_t p; (p = highest_loose_panel(panels, cut->panel_count)) != SV_NONE;) {
         panels[p].rise = larger(gap_above(closing, cut, panels, p, up), 0);
         panels[p].is_fixed = true;
     }
     for (uint32_t v = 0; v < cut->point_count; v++) {
-        sheet->position[v] = moved(cut->points[v], up, panels[cut->panels[v]].rise);
-        sheet->previous[v] = sheet->position[v];
+        sheet->position[v] = moved(cut->starts[v], up, panels[cut->panels[v]].rise);
     }
     free(panels);
     measure_knots(closing, sheet);
     return true;
 }
 
-double sv_closing_steer(sv_closing *closing, const sv_sheet *sheet, const sv_probe *probes,
-                        const sv_body *body, sv_vec3 up) {
-    sv_detours_plan(&closing->detours, sheet, probes, body, up);
-    double widest = 0;
+bool sv_closing_is_done(const sv_closing *closing, const sv_sheet *sheet) {
     for (uint32_t k = 0; k < closing->knot_count; k++) {
-        widest = larger(widest, radius_of(closing, &closing->knots[k], sheet->position));
+        if (radius_of(closing, &closing->knots[k], sheet->position) > SHUT_RADIUS) {
+            return false;
+        }
     }
-    return widest;
+    return true;
 }
 
-void sv_closing_pull(const sv_closing *closing, sv_sheet *sheet, double progress) {
-    progress = smaller(progress, 1);
+LANES_INLINE sv_lanes span_between(const sv_particles *particles, uint32_t from, uint32_t to) {
+    from = particles->slots[from];
+    to = particles->slots[to];
+    return (particles->anchor[to] - particles->anchor[from]) +
+           (particles->offset[to] - particles->offset[from]);
+}
+
+/* Narrows a knot towards the radius `due`, by at most `strongest`. Points are measured from its
+ * first end, which moves last. */
+static void pull_knot(const sv_knot *knot, const uint32_t *ends, const sv_particles *particles,
+                      float due, float strongest) {
+    sv_lanes middle = {0};
+    for (uint32_t i = 1; i < knot->count; i++) {
+        middle += span_between(particles, ends[0], ends[i]);
+    }
+    middle *= 1 / (float)knot->count;
+    float squared_radius = single_dot(middle, middle);
+    for (uint32_t i = 1; i < knot->count && knot->count > 2; i++) {
+        sv_lanes spoke = span_between(particles, ends[0], ends[i]) - middle;
+        squared_radius = (float)larger(squared_radius, single_dot(spoke, spoke));
+    }
+    if (squared_radius <= due * due) {
+        return;
+    }
+    float radius = sqrtf(squared_radius);
+    sv_lanes target = middle + knot->roll * (ROLL_DEPTH * radius);
+    float share = (radius - due < strongest ? radius - due : strongest) / radius;
+    for (uint32_t i = 1; i < knot->count; i++) {
+        particles->offset[particles->slots[ends[i]]] +=
+            (target - span_between(particles, ends[0], ends[i])) * share;
+    }
+    particles->offset[particles->slots[ends[0]]] += target * share;
+}
+
+void sv_closing_pull(const sv_closing *closing, const sv_particles *particles, uint32_t patch,
+                     double time, double time_step) {
+    double progress = smaller(time / closing->duration, 1);
     double acceleration = FIRST_PULL + (LAST_PULL - FIRST_PULL) * progress * progress * progress;
     /* Ends gently, or the cloth would fly on and press the seams into ridges. */
-    double open_share = 1 - progress * progress * (3 - 2 * progress);
-    double strongest = acceleration * sheet->time_step * sheet->time_step;
-    sv_detours_follow(&closing->detours, sheet, DETOUR_PULL * sheet->time_step * sheet->time_step);
+    float open_share = (float)(1 - progress * progress * (3 - 2 * progress));
+    float strongest = (float)(acceleration * time_step * time_step);
+    sv_detours_follow(&closing->detours, particles, patch, time_step);
     for (const sv_knot *knot = closing->knots; knot < closing->knots + closing->knot_count;
          knot++) {
-        double radius = radius_of(closing, knot, sheet->position);
-        double excess = radius - knot->radius * open_share;
-        if (excess <= 0) {
-            continue;
-        }
-        sv_vec3 target =
-            moved(middle_of(closing, knot, sheet->position), knot->roll, ROLL_DEPTH * radius);
-        double share = smaller(excess, strongest) / radius;
-        for (uint32_t i = knot->first; i < knot->first + knot->count; i++) {
-            sv_vec3 *end = &sheet->position[closing->ends[i]];
-            *end = moved(*end, vec3_sub(target, *end), share);
+        const uint32_t *ends = closing->ends + knot->first;
+        if (particles->patches[ends[0]] == patch) {
+            pull_knot(knot, ends, particles, knot->radius * open_share, strongest);
         }
     }
 }

@@ -9,12 +9,14 @@
 /* The shifts that are tried, in metres. */
 static const double SHIFTS[] = {0.005, 0.012, 0.02, 0.03, 0.045, 0.06, 0.08, 0.1, 0.13};
 static const double DETOUR_SPEED = 0.6; /* metres a second */
+static const double DETOUR_PULL = 1500; /* m/s², enough for two straps to lift a dress */
 static const double SLOWING_DISTANCE = 0.03;
 static const double UPWARD_COSINE = 0.8;
 
 enum {
     SHIFT_COUNT = sizeof SHIFTS / sizeof *SHIFTS,
     WAY_COUNT = 12,
+    PLANNING_TASKS = 12,
 };
 
 /* Finding the threads */
@@ -125,6 +127,7 @@ bool sv_detours_prepare(sv_detours *detours, const sv_cut_panels *cut, const sv_
                         const sv_body *body, sv_pool *pool) {
     size_t most = 2 * (size_t)sheet->spring_count - 3 * (size_t)sheet->triangle_count;
     *detours = (sv_detours){.threads = pool_take(pool, most, 2 * sizeof(sv_thread))};
+    detours->tows = pool_take(pool, most, 2 * sizeof(sv_tow));
     border *borders = pool_take(pool, most, sizeof *borders);
     uint32_t *parents = pool_take(pool, most, sizeof *parents);
     if (pool->has_failed) {
@@ -149,7 +152,7 @@ typedef struct seam_view {
     sv_thread *threads;
     uint32_t count;
     const sv_vec3 *position;
-    const sv_probe *probes;
+    const sv_role *roles;
     const sv_body *body;
     sv_vec3 up;
     uint32_t suspect; /* the thread that was last found blocked, and likely is again */
@@ -157,7 +160,7 @@ typedef struct seam_view {
 
 static bool is_blocked(const seam_view *seam, const sv_thread *thread, sv_vec3 shift) {
     bool with_arms =
-        !seam->probes[thread->ends[0]].passes_arms && !seam->probes[thread->ends[1]].passes_arms;
+        !seam->roles[thread->ends[0]].passes_arms && !seam->roles[thread->ends[1]].passes_arms;
     sv_vec3 start = seam->position[thread->ends[0]];
     sv_vec3 from = vec3_add(start, shift);
     sv_vec3 to = vec3_add(seam->position[thread->ends[1]], shift);
@@ -232,30 +235,52 @@ static void plan_seam(seam_view *seam) {
     }
 }
 
-void sv_detours_plan(sv_detours *detours, const sv_sheet *sheet, const sv_probe *probes,
-                     const sv_body *body, sv_vec3 up) {
-    for (uint32_t first = 0, end = 0; first < detours->count; first = end) {
-        while (end < detours->count && detours->threads[end].seam == detours->threads[first].seam) {
-            end++;
+/* A task plans the seams that start in its share of the threads. `context` views them all. */
+static void plan_some_seams(void *context, uint32_t task) {
+    const seam_view *all = context;
+    uint32_t end = share_start(all->count, PLANNING_TASKS, task + 1);
+    for (uint32_t first = share_start(all->count, PLANNING_TASKS, task); first < end; first++) {
+        seam_view seam = *all;
+        seam.threads += first;
+        if ((first > 0 && seam.threads[-1].seam == seam.threads->seam) ||
+            length_of(seam.threads->roll) > 0) {
+            continue;
         }
-        seam_view seam = {
-            detours->threads + first, end - first, sheet->position, probes, body, up, 0};
-        if (body_is_present(body) && length_of(seam.threads->roll) == 0) {
-            plan_seam(&seam);
+        seam.count = 1;
+        while (first + seam.count < all->count &&
+               seam.threads[seam.count].seam == seam.threads->seam) {
+            seam.count++;
+        }
+        plan_seam(&seam);
+    }
+}
+
+void sv_detours_plan(sv_detours *detours, const sv_sheet *sheet, const sv_role *roles,
+                     const sv_body *body, sv_vec3 up, sv_team *team) {
+    if (!body_is_present(body)) {
+        return;
+    }
+    seam_view all = {detours->threads, detours->count, sheet->position, roles, body, up, 0};
+    sv_team_run(team, PLANNING_TASKS, plan_some_seams, &all);
+    detours->tow_count = 0;
+    for (const sv_thread *thread = all.threads; thread < all.threads + all.count; thread++) {
+        float speed = (float)(DETOUR_SPEED * smaller(thread->distance / SLOWING_DISTANCE, 1));
+        for (int end = 0; end < 2 && speed > 0; end++) {
+            detours->tows[detours->tow_count++] =
+                (sv_tow){single_of(thread->way), speed, thread->ends[end]};
         }
     }
 }
 
-void sv_detours_follow(const sv_detours *detours, sv_sheet *sheet, double strongest) {
-    for (const sv_thread *thread = detours->threads; thread < detours->threads + detours->count;
-         thread++) {
-        double stride =
-            DETOUR_SPEED * sheet->time_step * smaller(thread->distance / SLOWING_DISTANCE, 1);
-        for (int end = 0; end < 2 && stride > 0; end++) {
-            sv_vec3 *point = &sheet->position[thread->ends[end]];
-            double gone =
-                vec3_dot(vec3_sub(*point, sheet->previous[thread->ends[end]]), thread->way);
-            *point = moved(*point, thread->way, clamped(stride - gone, 0, strongest));
+void sv_detours_follow(const sv_detours *detours, const sv_particles *particles, uint32_t patch,
+                       double time_step) {
+    double strongest = DETOUR_PULL * time_step * time_step;
+    for (const sv_tow *tow = detours->tows; tow < detours->tows + detours->tow_count; tow++) {
+        if (particles->patches[tow->particle] == patch) {
+            uint32_t slot = particles->slots[tow->particle];
+            float gone = single_dot(particles->offset[slot] - particles->previous[slot], tow->way);
+            double lacking = tow->speed * time_step - gone;
+            particles->offset[slot] += tow->way * (float)clamped(lacking, 0, strongest);
         }
     }
 }

@@ -3,7 +3,9 @@
 #ifndef SELVAGE_DRAPE_DETOURS_H
 #define SELVAGE_DRAPE_DETOURS_H
 
-#include "geometry/drape/solver/body_contact.h"
+#include "geometry/drape/base/team.h"
+#include "geometry/drape/solver/particles.h"
+#include "geometry/drape/solver/roles.h"
 
 /* The straight line between two points that a seam will join. */
 typedef struct sv_thread {
@@ -16,9 +18,18 @@ typedef struct sv_thread {
     double distance;    /* that this thread has yet to go that way */
 } sv_thread;
 
+/* One end of a thread that has some way to go. */
+typedef struct sv_tow {
+    sv_lanes way;
+    float speed;
+    uint32_t particle;
+} sv_tow;
+
 typedef struct sv_detours {
     sv_thread *threads; /* by seam */
     uint32_t count;
+    sv_tow *tows;
+    uint32_t tow_count;
 } sv_detours;
 
 /* For the sheet of unjoined panels, as placed. False when memory runs out. */
@@ -26,10 +37,11 @@ bool sv_detours_prepare(sv_detours *detours, const sv_cut_panels *cut, const sv_
                         const sv_body *body, sv_pool *pool);
 
 /* Finds the way for each seam that has the body between its sides. */
-void sv_detours_plan(sv_detours *detours, const sv_sheet *sheet, const sv_probe *probes,
-                     const sv_body *body, sv_vec3 up);
+void sv_detours_plan(sv_detours *detours, const sv_sheet *sheet, const sv_role *roles,
+                     const sv_body *body, sv_vec3 up, sv_team *team);
 
-/* Moves those seams along for one step, each end by at most `strongest`. */
-void sv_detours_follow(const sv_detours *detours, sv_sheet *sheet, double strongest);
+/* Moves those seams along for one step, within one patch. */
+void sv_detours_follow(const sv_detours *detours, const sv_particles *particles, uint32_t patch,
+                       double time_step);
 
 #endif

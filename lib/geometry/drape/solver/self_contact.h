@@ -1,50 +1,48 @@
-/* Keeping the cloth from passing through itself, and undoing it where it has. */
+/* Keeping layers of cloth apart, at the contacts that a search found. */
 #ifndef SELVAGE_DRAPE_SELF_CONTACT_H
 #define SELVAGE_DRAPE_SELF_CONTACT_H
 
-#include "geometry/base/job.h"
-#include "geometry/drape/base/box_tree.h"
-#include "geometry/drape/solver/sheet.h"
+#include "geometry/drape/solver/particles.h"
 
-/* The weighted sum of four particles must reach at least `gap` along `normal`. */
+/* The weighted sum of four particles is drawn gently up to `gap` along `normal`, and is kept above
+ * `least_gap` by force. */
 typedef struct sv_contact {
     uint32_t v[4];
-    double weights[4];
-    sv_vec3 normal;
-    double gap;
-    double mobility; /* one over the sum of the squared weights */
+    float weights[4];
+    float normal[3];
+    float gap, least_gap;
 } sv_contact;
 
-/* An edge that passes through a triangle. */
-typedef struct sv_crossing {
-    sv_contact contact; /* the edge's two particles, and the two nearest of the triangle */
-    uint32_t third;     /* the triangle's other particle */
-} sv_crossing;
+static inline sv_contact contact_of(const uint32_t v[4], const double weights[4], sv_vec3 normal,
+                                    double gap, double least_gap) {
+    return (sv_contact){
+        {v[0], v[1], v[2], v[3]},
+        {(float)weights[0], (float)weights[1], (float)weights[2], (float)weights[3]},
+        {(float)normal.x, (float)normal.y, (float)normal.z},
+        (float)gap,
+        (float)least_gap,
+    };
+}
 
+/* A zeroed one has no contacts. */
 typedef struct sv_self_contact {
-    sv_sheet *sheet;
-    sv_box_tree tree;
-    uint8_t
-        *owned; /* each triangle's corners (bits 0 to 2) and edges (3 to 5) that it answers for */
-    sv_vec3 *normals;     /* of the triangles */
-    uint32_t *layers;     /* sets of the particles that cross together, or SV_NONE */
-    sv_vec3 *retreats;    /* the way out of the tangle, at the root of each such set */
-    sv_vec3 *searched_at; /* the particles' positions at the last search */
-    bool has_searched;
-    sv_array contacts;  /* of sv_contact */
-    sv_array crossings; /* of sv_crossing */
+    const sv_contact *contacts;
+    sv_array order; /* of their indices, by owner */
+    sv_array packs;
+    uint32_t contact_starts[MOST_PATCHES + 2];
+    uint32_t pack_starts[MOST_PATCHES + 2];
+    bool is_packed;
 } sv_self_contact;
 
-/* These three return false when memory runs out or the job is cancelled. */
-bool sv_self_contact_prepare(sv_self_contact *self, sv_sheet *sheet, sv_pool *pool);
+/* Replaces the contacts, which must last through the next beat. False when memory runs out. */
+bool sv_self_contact_set(sv_self_contact *self, const sv_particles *particles,
+                         const sv_array *contacts);
 
-/* Finds the contacts for the next few steps, unless those that it has are still good. */
-bool sv_self_contact_search(sv_self_contact *self, sv_job *job);
+/* Resolves the contacts of one owner once. `step` counts from the last move of the anchors. Set
+ * `is_packed` once every owner has had a step. */
+void sv_self_contact_resolve(const sv_self_contact *self, const sv_particles *particles,
+                             uint32_t owner, uint32_t step, double time_step);
 
-/* Counts the edges that pass through triangles. */
-bool sv_self_contact_count_crossings(sv_self_contact *self, sv_job *job, uint32_t *count);
-
-void sv_self_contact_resolve(const sv_self_contact *self);
 void sv_self_contact_free(sv_self_contact *self);
 
 #endif

@@ -1,33 +1,14 @@
-/* Extended position-based dynamics with one pass at each of many small steps (Macklin and others,
- * "Small Steps in Physics Simulation"). Hinges use the quadratic energy of Bergou and others, "A
- * Quadratic Bending Model for Inextensible Surfaces". Stiffness is scaled by area, so that a fabric
- * behaves alike on any mesh. */
+/* Hinges use the quadratic energy of Bergou and others, "A Quadratic Bending Model for Inextensible
+ * Surfaces". Stiffness is scaled by area, so that a fabric behaves alike on any mesh. */
 #include "geometry/drape/solver/sheet.h"
-
-/* Metres a second. The time step is the edge length over this, and the cloth can be no stiffer
- * than a fabric in which waves run at about that speed. */
-static const double WAVE_SPEED = 50;
-static const double LONGEST_STEP = 5e-4;
-static const double SHORTEST_STEP = 2e-5;
-static const double LEAST_STEP_PER_TRIANGLE = 1e-9; /* bounds the work on a fine mesh */
-static const double SMALL_MESH_TRIANGLES = 2000;    /* a smaller one can afford finer steps */
-
-/* Metres a second. Contacts are searched for rarely, so nothing may move far between searches. */
-static const double TOP_SPEED = 1;
 
 /* Squeezed cloth buckles into wrinkles that are finer than the mesh. An edge gives way by about
  * this strain at that load; one that did not would crumple the mesh like paper. */
 static const double BUCKLING_STRAIN = 0.02;
+static const double FIRMING = 4; /* the factor by which sv_sheet_firm_up lessens that */
 static const double PI_SQUARED = 9.869604401089358;
 
 static const double LEAST_AREA = 1e-12;
-
-typedef struct builder {
-    sv_sheet *sheet;
-    const sv_cut_panels *cut;
-    double inertia; /* of a particle, over the squared time step */
-    double spacing;
-} builder;
 
 /* An edge of a triangle, from `corner` to the next. */
 typedef struct side {
@@ -53,28 +34,28 @@ static sv_vec3 rest_point(const sv_cut_panels *cut, const side *side, uint32_t s
     return cut->points[corner_after(cut->triangles, side, steps)];
 }
 
-static void choose_time_step(builder *builder) {
-    const sv_cut_panels *cut = builder->cut;
+static void measure_cloth(sv_sheet *sheet) {
+    const sv_cut_panels *cut = sheet->cut;
     double area = 0;
     double mass = 0;
+    double rigidity = 0;
+    double squared_speed = 0;
     for (uint32_t t = 0; t < cut->triangle_count; t++) {
+        const sv_material *material = material_of(cut, t);
         area += rest_area(cut, t);
-        mass += rest_area(cut, t) * material_of(cut, t)->density;
+        mass += rest_area(cut, t) * material->density;
+        rigidity = larger(rigidity, material->rigidity);
+        squared_speed = larger(squared_speed, material->modulus / material->density);
     }
-    builder->spacing = sqrt(area / cut->triangle_count / (sqrt(3) / 4));
-    double step = smaller(builder->spacing / WAVE_SPEED, LONGEST_STEP) *
-                  smaller(sqrt(cut->triangle_count / SMALL_MESH_TRIANGLES), 1);
-    /* Vertices of no triangle take time too. */
-    double work = larger(cut->triangle_count, cut->point_count);
-    step = clamped(step, larger(SHORTEST_STEP, LEAST_STEP_PER_TRIANGLE * work), LONGEST_STEP);
-    builder->sheet->time_step = step;
-    builder->inertia = mass / (cut->triangle_count / 2.0) / (step * step);
+    double mean_area = area / cut->triangle_count;
+    sheet->spacing = sqrt(mean_area / (sqrt(3) / 4));
+    sheet->particle_mass = mass / (cut->triangle_count / 2.0);
+    sheet->hinge_stiffness = rigidity / (2 * mean_area);
+    sheet->wave_speed = sqrt(squared_speed);
 }
 
-static void describe_particles(const builder *builder) {
-    sv_sheet *sheet = builder->sheet;
-    const sv_cut_panels *cut = builder->cut;
-    double mean_mass = builder->inertia * sheet->time_step * sheet->time_step;
+static void describe_particles(sv_sheet *sheet) {
+    const sv_cut_panels *cut = sheet->cut;
     for (uint32_t t = 0; t < cut->triangle_count; t++) {
         const sv_material *material = material_of(cut, t);
         for (uint32_t corner = 0; corner < 3; corner++) {
@@ -86,29 +67,26 @@ static void describe_particles(const builder *builder) {
             size = smaller(size, 8 * rest_area(cut, t) / base);
             sv_particle_traits *traits = &sheet->traits[sheet->triangles[t].v[corner]];
             traits->size = traits->weight > 0 ? smaller(traits->size, size) : size;
-            traits->weight += rest_area(cut, t) * material->density / 3 / mean_mass;
+            traits->weight += rest_area(cut, t) * material->density / 3 / sheet->particle_mass;
             traits->friction = larger(traits->friction, material->friction);
         }
     }
 }
 
 /* `other` is the same edge in the next triangle of its panel, or NULL. */
-static void add_spring(builder *builder, const side *side, const struct side *other) {
-    const sv_cut_panels *cut = builder->cut;
-    sv_sheet *sheet = builder->sheet;
+static void add_spring(sv_sheet *sheet, const side *side, const struct side *other) {
+    const sv_cut_panels *cut = sheet->cut;
     const sv_material *material = material_of(cut, side->triangle);
     double rest = length_of(vec3_sub(rest_point(cut, side, 1), rest_point(cut, side, 0)));
     double area =
         rest_area(cut, side->triangle) + (other != NULL ? rest_area(cut, other->triangle) : 0);
     double share = area / larger(rest * rest, LEAST_AREA);
-    double buckling_load = PI_SQUARED * material->rigidity / (builder->spacing * builder->spacing);
-    double tension = material->modulus * share;
-    double compression = smaller(buckling_load / BUCKLING_STRAIN, material->modulus) * share;
+    double buckling_load = PI_SQUARED * material->rigidity / (sheet->spacing * sheet->spacing);
     sheet->springs[sheet->spring_count++] = (sv_spring){
         .v = {corner_after(sheet->triangles, side, 0), corner_after(sheet->triangles, side, 1)},
         .rest = rest,
-        .pull = tension / (2 * tension + builder->inertia),
-        .push = compression / (2 * compression + builder->inertia),
+        .tension = material->modulus * share,
+        .compression = smaller(buckling_load / BUCKLING_STRAIN, material->modulus) * share,
     };
 }
 
@@ -122,22 +100,9 @@ static sv_vec2 cotangents_of(const sv_cut_panels *cut, const side *side) {
                      vec3_dot(vec3_sub(start, end), vec3_sub(apex, end)) / twice_area};
 }
 
-static sv_vec3 hinge_sum(const sv_hinge *hinge, const sv_vec3 at[4]) {
-    sv_vec3 sum = vec3_scale(at[0], hinge->weights[0]);
-    for (int i = 1; i < 4; i++) {
-        sum = moved(sum, at[i], hinge->weights[i]);
-    }
-    return sum;
-}
-
-static sv_vec3 hinge_normal(const sv_vec3 at[4]) {
-    return direction_of(vec3_cross(vec3_sub(at[1], at[0]), vec3_sub(at[2], at[3])));
-}
-
 /* A seam rests flat, whatever the angle between its panels as placed. */
-static void add_hinge(builder *builder, const side *a, const side *b, bool is_seam) {
-    const sv_cut_panels *cut = builder->cut;
-    sv_sheet *sheet = builder->sheet;
+static void add_hinge(sv_sheet *sheet, const side *a, const side *b, bool is_seam) {
+    const sv_cut_panels *cut = sheet->cut;
     sv_hinge hinge = {
         .v = {corner_after(sheet->triangles, a, 0), corner_after(sheet->triangles, a, 1),
               corner_after(sheet->triangles, a, 2), corner_after(sheet->triangles, b, 2)}};
@@ -147,19 +112,15 @@ static void add_hinge(builder *builder, const side *a, const side *b, bool is_se
         far = (sv_vec2){far.y, far.x};
     }
     double weights[4] = {near.y + far.y, near.x + far.x, -near.x - near.y, -far.x - far.y};
-    double squares = 0;
-    for (int i = 0; i < 4; i++) {
-        hinge.weights[i] = weights[i];
-        squares += weights[i] * weights[i];
-    }
+    memcpy(hinge.weights, weights, sizeof weights);
     double rigidity =
         (material_of(cut, a->triangle)->rigidity + material_of(cut, b->triangle)->rigidity) / 2;
-    double stiffness = rigidity / (rest_area(cut, a->triangle) + rest_area(cut, b->triangle));
-    hinge.gain = stiffness / (stiffness * squares + builder->inertia);
+    hinge.stiffness = rigidity / (rest_area(cut, a->triangle) + rest_area(cut, b->triangle));
     sv_vec3 at[4] = {rest_point(cut, a, 0), rest_point(cut, a, 1), rest_point(cut, a, 2),
                      rest_point(cut, b, 2)};
-    double bend = is_seam ? 0 : vec3_dot(hinge_sum(&hinge, at), hinge_normal(at));
-    hinge.rest = fabs(bend) > 1e-4 * builder->spacing ? bend : 0;
+    sv_vec3 sum = weighted_sum(at, (uint32_t[]){0, 1, 2, 3}, weights);
+    double bend = is_seam ? 0 : vec3_dot(sum, hinge_normal(at));
+    hinge.rest = fabs(bend) > 1e-4 * sheet->spacing ? bend : 0;
     sheet->hinges[sheet->hinge_count++] = hinge;
 }
 
@@ -169,89 +130,72 @@ static uint64_t key_of(const sv_triangle *triangles, const side *side) {
     return (uint64_t)lower_of(a, b) << 32 | higher_of(a, b);
 }
 
-static int compare_sides(const void *first, const void *second) {
-    const side *a = first;
-    const side *b = second;
-    int order = compare_keys(a->key, b->key);
-    return order != 0 ? order : compare_indices(a->triangle, b->triangle);
+/* A stable counting sort by the half of the key that starts at bit `shift`. */
+static void sort_sides(const sv_sheet *sheet, const side *sides, int shift, uint32_t *starts,
+                       side *sorted) {
+    uint32_t count = 3 * sheet->triangle_count;
+    memset(starts, 0, sheet->count * sizeof *starts);
+    for (uint32_t i = 0; i < count; i++) {
+        starts[(uint32_t)(sides[i].key >> shift)]++;
+    }
+    sizes_to_starts(starts, sheet->count);
+    for (uint32_t i = 0; i < count; i++) {
+        sorted[starts[(uint32_t)(sides[i].key >> shift)]++] = sides[i];
+    }
 }
 
 /* Each side of a seam keeps its own spring, so that the longer one is gathered. */
-static void join_sides(builder *builder, const side *a, const side *b) {
-    bool is_seam = key_of(builder->cut->triangles, a) != key_of(builder->cut->triangles, b);
-    add_spring(builder, a, is_seam ? NULL : b);
+static void join_sides(sv_sheet *sheet, const side *a, const side *b) {
+    bool is_seam = key_of(sheet->cut->triangles, a) != key_of(sheet->cut->triangles, b);
+    add_spring(sheet, a, is_seam ? NULL : b);
     if (is_seam) {
-        add_spring(builder, b, NULL);
+        add_spring(sheet, b, NULL);
     }
-    add_hinge(builder, a, b, is_seam);
-    builder->sheet->neighbours[a->triangle].v[a->corner] = b->triangle;
-    builder->sheet->neighbours[b->triangle].v[b->corner] = a->triangle;
+    add_hinge(sheet, a, b, is_seam);
+    sheet->neighbours[a->triangle].v[a->corner] = b->triangle;
+    sheet->neighbours[b->triangle].v[b->corner] = a->triangle;
 }
 
-static void add_constraints(builder *builder, side *sides) {
-    sv_sheet *sheet = builder->sheet;
+static bool add_constraints(sv_sheet *sheet) {
     uint32_t count = 3 * sheet->triangle_count;
+    sv_pool scratch = {0};
+    side *sides = pool_take(&scratch, 2 * (size_t)count, sizeof *sides);
+    uint32_t *starts = pool_take(&scratch, sheet->count, sizeof *starts);
+    if (scratch.has_failed) {
+        pool_free(&scratch);
+        return false;
+    }
     for (uint32_t i = 0; i < count; i++) {
         sides[i] = (side){.triangle = i / 3, .corner = i % 3};
         sides[i].key = key_of(sheet->triangles, &sides[i]);
         sheet->neighbours[i / 3].v[i % 3] = SV_NONE;
     }
-    qsort(sides, count, sizeof *sides, compare_sides);
+    sort_sides(sheet, sides, 0, starts, sides + count);
+    sort_sides(sheet, sides + count, 32, starts, sides);
     for (uint32_t i = 0; i < count; i++) {
         if (i + 1 < count && sides[i + 1].key == sides[i].key) {
-            join_sides(builder, &sides[i], &sides[i + 1]);
+            join_sides(sheet, &sides[i], &sides[i + 1]);
             i++;
         } else {
-            add_spring(builder, &sides[i], NULL);
+            add_spring(sheet, &sides[i], NULL);
         }
-    }
-}
-
-/* Reorders constraints, each of which starts with its `ends` particles, so that consecutive ones
- * share none. The processor can then overlap them, and their order favours no direction. */
-static bool sort_by_colour(void *items, uint32_t count, size_t size, int ends, uint32_t particles) {
-    enum {
-        COLOURS = 64
-    };
-    sv_pool scratch = {0};
-    uint64_t *taken = pool_take(&scratch, particles, sizeof *taken);
-    uint8_t *colours = pool_take(&scratch, count, sizeof *colours);
-    char *copy = pool_take(&scratch, count, size);
-    uint32_t starts[COLOURS] = {0};
-    bool has_memory = !scratch.has_failed;
-    for (uint32_t i = 0; has_memory && i < count; i++) {
-        const uint32_t *v = memcpy(copy + i * size, (char *)items + i * size, size);
-        uint64_t used = 0;
-        for (int end = 0; end < ends; end++) {
-            used |= taken[v[end]];
-        }
-        colours[i] = (uint8_t)__builtin_ctzll(~used | UINT64_C(1) << (COLOURS - 1));
-        for (int end = 0; end < ends; end++) {
-            taken[v[end]] |= UINT64_C(1) << colours[i];
-        }
-        starts[colours[i]]++;
-    }
-    sizes_to_starts(starts, COLOURS);
-    for (uint32_t i = 0; has_memory && i < count; i++) {
-        memcpy((char *)items + starts[colours[i]]++ * size, copy + i * size, size);
     }
     pool_free(&scratch);
-    return has_memory;
+    return true;
 }
 
 bool sv_sheet_build(sv_sheet *sheet, const sv_cut_panels *cut, bool is_welded, sv_pool *pool) {
     size_t triangles = cut->triangle_count;
-    *sheet = (sv_sheet){.count = is_welded ? cut->welded_count : cut->point_count,
+    *sheet = (sv_sheet){.cut = cut,
+                        .is_welded = is_welded,
+                        .count = is_welded ? cut->welded_count : cut->point_count,
                         .triangle_count = cut->triangle_count};
     sheet->position = pool_take(pool, sheet->count, sizeof *sheet->position);
-    sheet->previous = pool_take(pool, sheet->count, sizeof *sheet->previous);
-    sheet->load = pool_take(pool, sheet->count, sizeof *sheet->load);
     sheet->traits = pool_take(pool, sheet->count, sizeof *sheet->traits);
     sheet->triangles = pool_take(pool, triangles, sizeof *sheet->triangles);
     sheet->neighbours = pool_take(pool, triangles, sizeof *sheet->neighbours);
     sheet->springs = pool_take(pool, 3 * triangles, sizeof *sheet->springs);
     sheet->hinges = pool_take(pool, 3 * triangles / 2, sizeof *sheet->hinges);
-    side *sides = pool_take(pool, 3 * triangles, sizeof *sides);
     if (pool->has_failed) {
         return false;
     }
@@ -259,62 +203,49 @@ bool sv_sheet_build(sv_sheet *sheet, const sv_cut_panels *cut, bool is_welded, s
         uint32_t point = cut->triangles[i / 3].v[i % 3];
         sheet->triangles[i / 3].v[i % 3] = is_welded ? cut->numbers[point] : point;
     }
-    builder builder = {.sheet = sheet, .cut = cut};
-    choose_time_step(&builder);
-    describe_particles(&builder);
-    add_constraints(&builder, sides);
-    return sort_by_colour(sheet->springs, sheet->spring_count, sizeof(sv_spring), 2,
-                          sheet->count) &&
-           sort_by_colour(sheet->hinges, sheet->hinge_count, sizeof(sv_hinge), 4, sheet->count);
+    measure_cloth(sheet);
+    describe_particles(sheet);
+    return add_constraints(sheet);
 }
 
-static void move_freely(sv_sheet *sheet, double damping) {
-    double kept = 1 / (1 + damping * sheet->time_step);
-    double longest = TOP_SPEED * sheet->time_step;
-    for (uint32_t v = 0; v < sheet->count; v++) {
-        sv_vec3 stride =
-            moved(sheet->load[v], vec3_sub(sheet->position[v], sheet->previous[v]), kept);
-        if (vec3_dot(stride, stride) > longest * longest) {
-            stride = vec3_scale(direction_of(stride), longest);
+void sv_sheet_firm_up(sv_sheet *sheet) {
+    for (sv_spring *spring = sheet->springs; spring < sheet->springs + sheet->spring_count;
+         spring++) {
+        spring->compression = smaller(FIRMING * spring->compression, spring->tension);
+    }
+}
+
+static bool has_edge_from(sv_triangle triangle, uint32_t from, uint32_t to) {
+    const uint32_t *v = triangle.v;
+    return (v[0] == from && v[1] == to) || (v[1] == from && v[2] == to) ||
+           (v[2] == from && v[0] == to);
+}
+
+static void spread_facing(const sv_sheet *sheet, uint32_t start, uint32_t *stack, int8_t *facings) {
+    facings[start] = 1;
+    stack[0] = start;
+    for (uint32_t depth = 1; depth > 0;) {
+        uint32_t t = stack[--depth];
+        const uint32_t *v = sheet->triangles[t].v;
+        for (int i = 0; i < 3; i++) {
+            uint32_t next = sheet->neighbours[t].v[i];
+            if (next != SV_NONE && facings[next] == 0) {
+                bool is_opposed = has_edge_from(sheet->triangles[next], v[i], v[(i + 1) % 3]);
+                facings[next] = (int8_t)(is_opposed ? -facings[t] : facings[t]);
+                stack[depth++] = next;
+            }
         }
-        sheet->previous[v] = sheet->position[v];
-        sheet->position[v] = vec3_add(sheet->position[v], stride);
     }
 }
 
-static void relax_springs(const sv_spring *restrict springs, uint32_t count,
-                          sv_vec3 *restrict position) {
-    for (const sv_spring *spring = springs; spring < springs + count; spring++) {
-        sv_vec3 *from = &position[spring->v[0]];
-        sv_vec3 *to = &position[spring->v[1]];
-        sv_vec3 span = vec3_sub(*to, *from);
-        double error = 1 - spring->rest / sqrt(vec3_dot(span, span) + 1e-30);
-        /* Since pull >= push, this picks by the sign without a branch. */
-        double share = larger(error * spring->pull, error * spring->push);
-        *from = moved(*from, span, share);
-        *to = moved(*to, span, -share);
-    }
-}
-
-static void relax_hinges(const sv_hinge *restrict hinges, uint32_t count,
-                         sv_vec3 *restrict position) {
-    for (const sv_hinge *hinge = hinges; hinge < hinges + count; hinge++) {
-        const uint32_t *v = hinge->v;
-        sv_vec3 at[4] = {position[v[0]], position[v[1]], position[v[2]], position[v[3]]};
-        sv_vec3 error = hinge_sum(hinge, at);
-        if (hinge->rest != 0) {
-            error = moved(error, hinge_normal(at), -hinge->rest);
+int8_t *sv_sheet_find_facings(const sv_sheet *sheet) {
+    uint32_t *stack = array_of_zeros(sheet->triangle_count, sizeof *stack);
+    int8_t *facings = stack != NULL ? array_of_zeros(sheet->triangle_count, sizeof *facings) : NULL;
+    for (uint32_t t = 0; facings != NULL && t < sheet->triangle_count; t++) {
+        if (facings[t] == 0) {
+            spread_facing(sheet, t, stack, facings);
         }
-        error = vec3_scale(error, -hinge->gain);
-        position[v[0]] = moved(at[0], error, hinge->weights[0]);
-        position[v[1]] = moved(at[1], error, hinge->weights[1]);
-        position[v[2]] = moved(at[2], error, hinge->weights[2]);
-        position[v[3]] = moved(at[3], error, hinge->weights[3]);
     }
-}
-
-void sv_sheet_advance(sv_sheet *sheet, double damping) {
-    move_freely(sheet, damping);
-    relax_hinges(sheet->hinges, sheet->hinge_count, sheet->position);
-    relax_springs(sheet->springs, sheet->spring_count, sheet->position);
+    free(stack);
+    return facings;
 }

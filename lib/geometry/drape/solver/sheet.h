@@ -19,7 +19,8 @@ typedef struct sv_material {
 
 /* The panels as placed, cut for their seams but not joined. */
 typedef struct sv_cut_panels {
-    const sv_vec3 *points;
+    const sv_vec3 *points;   /* which are also the rest shape */
+    const sv_vec3 *starts;   /* where the points begin; the same, but in pleated panels */
     const uint32_t *panels;  /* of each point */
     const uint32_t *numbers; /* of each point, in the welded mesh */
     uint32_t point_count;
@@ -30,10 +31,10 @@ typedef struct sv_cut_panels {
     uint32_t welded_count;
 } sv_cut_panels;
 
-/* `pull` and `push` are the shares of its error that one step takes from each end. */
+/* Its stiffnesses are in N/m. */
 typedef struct sv_spring {
     uint32_t v[2];
-    double rest, pull, push;
+    double rest, tension, compression;
 } sv_spring;
 
 /* The edge v[0] v[1], between the corners v[2] and v[3]. The weighted sum of the four is zero when
@@ -41,7 +42,7 @@ typedef struct sv_spring {
 typedef struct sv_hinge {
     uint32_t v[4];
     double weights[4];
-    double gain;
+    double stiffness;
     double rest; /* that sum along the normal, for a panel that is curved at rest */
 } sv_hinge;
 
@@ -52,11 +53,15 @@ typedef struct sv_particle_traits {
 } sv_particle_traits;
 
 typedef struct sv_sheet {
-    double time_step;
+    const sv_cut_panels *cut;
+    bool is_welded;
+    double spacing;         /* the edge of an equilateral triangle of the mean area */
+    double particle_mass;   /* kg */
+    double hinge_stiffness; /* between two such triangles of the stiffest fabric */
+    double wave_speed;      /* m/s, in the fabric that stretches least under its own weight */
+
     uint32_t count;
     sv_vec3 *position;
-    sv_vec3 *previous; /* one step earlier */
-    sv_vec3 *load;     /* the displacement that outside forces add in each step */
     sv_particle_traits *traits;
 
     uint32_t triangle_count;
@@ -73,8 +78,21 @@ typedef struct sv_sheet {
  * positions zero. False when memory runs out. */
 bool sv_sheet_build(sv_sheet *sheet, const sv_cut_panels *cut, bool is_welded, sv_pool *pool);
 
-/* Moves the particles on by one step, and relaxes each spring and hinge once. `damping` is the
- * share of their speed that they lose in a second. */
-void sv_sheet_advance(sv_sheet *sheet, double damping);
+/* Makes the edges resist squeezing more. Cloth finds its folds best while they give way, but it
+ * also stretches across them then. */
+void sv_sheet_firm_up(sv_sheet *sheet);
+
+/* For each triangle 1 or -1, so that neighbours times their signs are wound alike. They differ
+ * where a right side is sewn to a wrong side. Free it. NULL when memory runs out. */
+int8_t *sv_sheet_find_facings(const sv_sheet *sheet);
+
+static inline uint32_t welded_vertex_of(const sv_sheet *sheet, uint32_t particle) {
+    return sheet->is_welded ? particle : sheet->cut->numbers[particle];
+}
+
+/* For a hinge's four particles. */
+static inline sv_vec3 hinge_normal(const sv_vec3 at[4]) {
+    return direction_of(vec3_cross(vec3_sub(at[1], at[0]), vec3_sub(at[2], at[3])));
+}
 
 #endif

@@ -1,23 +1,4 @@
-#include "geometry/drape/solver/loads.h"
-
-static const double CUSHION_DEPTH = 0.02; /* metres */
-static const double CUSHION_PUSH = 100;   /* m/s², on the skin */
-
-void sv_load_with_cushion(sv_sheet *sheet, const sv_probe *probes) {
-    double push = CUSHION_PUSH * sheet->time_step * sheet->time_step;
-    for (uint32_t v = 0; v < sheet->count; v++) {
-        double share =
-            clamped(1 - probe_height(&probes[v], sheet->position[v]) / CUSHION_DEPTH, 0, 1);
-        sheet->load[v] = vec3_scale(probes[v].normal, share * push);
-    }
-}
-
-void sv_load_with_weight(sv_sheet *sheet, sv_vec3 up, double share) {
-    double fall = share * STANDARD_GRAVITY * sheet->time_step * sheet->time_step;
-    for (uint32_t v = 0; v < sheet->count; v++) {
-        sheet->load[v] = vec3_scale(up, -fall * sheet->traits[v].weight);
-    }
-}
+#include "geometry/drape/solver/pressure.h"
 
 static sv_vec3 weighted_mean(const sv_sheet *sheet, const sv_vec3 *vectors) {
     sv_vec3 sum = {0};
@@ -31,33 +12,33 @@ static sv_vec3 weighted_mean(const sv_sheet *sheet, const sv_vec3 *vectors) {
 
 /* Sets each load to its particle's unit normal, and gives a volume that is negative if the normals
  * point inwards. */
-static double load_with_normals(sv_sheet *sheet, sv_vec3 centre) {
+static double load_with_normals(const sv_sheet *sheet, sv_vec3 centre, sv_vec3 *loads) {
     double volume = 0;
-    memset(sheet->load, 0, sheet->count * sizeof *sheet->load);
+    memset(loads, 0, sheet->count * sizeof *loads);
     for (uint32_t t = 0; t < sheet->triangle_count; t++) {
         sv_corners corners = corners_of(sheet->position, sheet->triangles[t]);
         sv_vec3 area = area_vector(&corners);
         volume += vec3_dot(area, vec3_sub(corners.at[0], centre));
         for (int corner = 0; corner < 3; corner++) {
-            sv_vec3 *load = &sheet->load[sheet->triangles[t].v[corner]];
+            sv_vec3 *load = &loads[sheet->triangles[t].v[corner]];
             *load = vec3_add(*load, area);
         }
     }
     for (uint32_t v = 0; v < sheet->count; v++) {
-        sheet->load[v] = direction_of(sheet->load[v]);
+        loads[v] = direction_of(loads[v]);
     }
     return volume;
 }
 
 /* The angular acceleration that the loads would give a rigid sheet. */
-static sv_vec3 spin_of_loads(const sv_sheet *sheet, sv_vec3 centre) {
+static sv_vec3 spin_of_loads(const sv_sheet *sheet, sv_vec3 centre, const sv_vec3 *loads) {
     static const sv_vec3 AXES[3] = {{1, 0, 0}, {0, 1, 0}, {0, 0, 1}};
     sv_vec3 torque = {0};
     sv_vec3 inertia[3] = {{0}};
     for (uint32_t v = 0; v < sheet->count; v++) {
         sv_vec3 arm = vec3_sub(sheet->position[v], centre);
         double weight = sheet->traits[v].weight;
-        torque = moved(torque, vec3_cross(arm, sheet->load[v]), weight);
+        torque = moved(torque, vec3_cross(arm, loads[v]), weight);
         for (int i = 0; i < 3; i++) {
             inertia[i] = moved(inertia[i], vec3_cross(arm, vec3_cross(AXES[i], arm)), weight);
         }
@@ -71,15 +52,13 @@ static sv_vec3 spin_of_loads(const sv_sheet *sheet, sv_vec3 centre) {
 }
 
 /* Pressure on cloth with openings has a net force and torque, which are taken away. */
-void sv_load_with_pressure(sv_sheet *sheet, double acceleration) {
+void sv_pressure_find_loads(const sv_sheet *sheet, double acceleration, sv_vec3 *loads) {
     sv_vec3 centre = weighted_mean(sheet, sheet->position);
-    double push = acceleration * sheet->time_step * sheet->time_step;
-    push = load_with_normals(sheet, centre) < 0 ? -push : push;
-    sv_vec3 drift = weighted_mean(sheet, sheet->load);
-    sv_vec3 spin = spin_of_loads(sheet, centre);
+    double push = load_with_normals(sheet, centre, loads) < 0 ? -acceleration : acceleration;
+    sv_vec3 drift = weighted_mean(sheet, loads);
+    sv_vec3 spin = spin_of_loads(sheet, centre, loads);
     for (uint32_t v = 0; v < sheet->count; v++) {
         sv_vec3 rigid = vec3_add(drift, vec3_cross(spin, vec3_sub(sheet->position[v], centre)));
-        sheet->load[v] =
-            vec3_scale(vec3_sub(sheet->load[v], rigid), push * sheet->traits[v].weight);
+        loads[v] = vec3_scale(vec3_sub(loads[v], rigid), push);
     }
 }
