@@ -4,7 +4,7 @@
  * crossed. The steps that decide and describe a hit are those of raycast.c and ray_triangle.c, in
  * the same order, so they give the same bits.
  *
- * A vector of doubles holds three axes or three corners, and a fourth lane that is ignored. */
+ * A vector of doubles holds three axes, and a fourth lane that is ignored. */
 #include "geometry/query/raycast_avx2.h"
 
 #if defined(__x86_64__)
@@ -67,7 +67,7 @@ typedef struct box_ray {
 
 /* As sv_ray_frame, with the frame's axes in the lanes. */
 typedef struct ray_frame {
-    const uint32_t *axes; /* for on_axes: the two 32-bit halves of each lane */
+    const uint32_t *axes; /* for on_axes: eight halves of lanes, and then the way back */
     double origin[4];
     double direction[4];
     double shear[4];
@@ -104,9 +104,9 @@ INLINED __m256d on_axes(__m256d vector, const uint32_t *axes) {
 }
 
 INLINED void make_frame(ray_frame *frame, __m256d origin, __m256d direction) {
-    static const uint32_t X_LEADS[8] = {2, 3, 4, 5, 0, 1, 0, 1};
-    static const uint32_t Y_LEADS[8] = {4, 5, 0, 1, 2, 3, 2, 3};
-    static const uint32_t Z_LEADS[8] = {0, 1, 2, 3, 4, 5, 4, 5};
+    static const uint32_t X_LEADS[16] = {2, 3, 4, 5, 0, 1, 6, 7, 4, 5, 0, 1, 2, 3, 6, 7};
+    static const uint32_t Y_LEADS[16] = {4, 5, 0, 1, 2, 3, 6, 7, 2, 3, 4, 5, 0, 1, 6, 7};
+    static const uint32_t Z_LEADS[16] = {0, 1, 2, 3, 4, 5, 6, 7, 0, 1, 2, 3, 4, 5, 6, 7};
     /* By whether y is above x, z above y, and z above x. */
     static const uint32_t *const AXES[8] = {X_LEADS, Y_LEADS, X_LEADS, Y_LEADS,
                                             X_LEADS, Y_LEADS, Z_LEADS, Z_LEADS};
@@ -274,56 +274,72 @@ INLINED unsigned prefilter(const sv_bvh_pack *pack, __m256i xs, __m256i ys) {
 /* The exact test, for a crossing inside a face. */
 
 typedef struct crossing {
-    double weights[4]; /* by rank, and not yet divided by their total */
+    __m256d corners[3]; /* by rank, and on the frame's axes */
+    double weights[3];  /* by rank, and not yet divided by their total */
     double total;
     double depth; /* its magnitude */
     double distance;
     const sv_bvh_pack *pack; /* NULL for none */
     size_t slot;
-    bool front_face;
 } crossing;
 
-INLINED __m256d corners_on(const double *column, const size_t vertices[3]) {
-    return vector_of(&column[vertices[0]], &column[vertices[1]], &column[vertices[2]]);
+INLINED double smaller(double a, double b) {
+    return a < b ? a : b;
 }
 
-INLINED sv_shortcut_result cross(const ray_frame *frame, columns at, crossing *found) {
-    size_t vertices[3];
+INLINED double larger(double a, double b) {
+    return a > b ? a : b;
+}
+
+INLINED double determinant(__m128d a, __m128d b) {
+    double product = a[1] * b[0];
+    return fma(a[0], b[1], -product) + fma(-a[1], b[0], product);
+}
+
+INLINED sv_shortcut_result cross(const ray_frame *frame, columns at, double scale,
+                                 crossing *found) {
+    __m128d flat[3];
+    double z[3];
 #pragma GCC unroll 3
     for (unsigned rank = 0; rank < 3; rank++) {
-        vertices[rank] = sv_bvh_pack_ranked_vertex(found->pack, found->slot, rank);
+        size_t v = sv_bvh_pack_ranked_vertex(found->pack, found->slot, rank);
+        found->corners[rank] = vector_of(&at.of[0][v], &at.of[1][v], &at.of[2][v]);
+        __m128d along = _mm_set1_pd(at.of[2][v]) - frame->origin[2];
+        __m128d across = _mm256_castpd256_pd128(found->corners[rank]) - _mm_loadu_pd(frame->origin);
+        flat[rank] = across - _mm_loadu_pd(frame->shear) * along;
+        z[rank] = along[0];
     }
-    __m256d z = corners_on(at.of[2], vertices) - frame->origin[2];
-    __m256d x = corners_on(at.of[0], vertices) - frame->origin[0] - frame->shear[0] * z;
-    __m256d y = corners_on(at.of[1], vertices) - frame->origin[1] - frame->shear[1] * z;
-    __m256d weights =
-        determinants(next_lanes(x), next_lanes(y), previous_lanes(x), previous_lanes(y));
-    int positive = lanes_above(weights, _mm256_set1_pd(SV_LEAST_PLAIN_AREA));
-    int negative = lanes_above(_mm256_set1_pd(-SV_LEAST_PLAIN_AREA), weights);
-    if (((positive + 1) | (negative + 1)) < 8) { /* neither is 7, asked in one branch */
-        return positive != 0 && negative != 0 ? SV_SHORTCUT_MISS : SV_SHORTCUT_UNDECIDED;
+    double u = found->weights[0] = determinant(flat[1], flat[2]);
+    double v = found->weights[1] = determinant(flat[2], flat[0]);
+    double w = found->weights[2] = determinant(flat[0], flat[1]);
+    double low = smaller(smaller(u, v), w);
+    double high = larger(larger(u, v), w);
+    if (!(larger(low, -high) > SV_LEAST_PLAIN_AREA)) {
+        return smaller(-low, high) > SV_LEAST_PLAIN_AREA ? SV_SHORTCUT_MISS : SV_SHORTCUT_UNDECIDED;
     }
-    _mm256_storeu_pd(found->weights, weights);
-    found->total = weights[0] + weights[1] + weights[2];
-    __m256d steps = (z - z[0]) * weights;
-    double rise = z[0] + (steps[1] + steps[2]) / found->total;
+    found->total = u + v + w;
+    double rise = z[0] + ((z[1] - z[0]) * v + (z[2] - z[0]) * w) / found->total;
     found->depth = fabs(rise);
     found->distance = rise / frame->direction[2];
-    bool is_reversed = sv_bvh_pack_is_reversed(found->pack, found->slot);
-    found->front_face = ((negative & 1) ^ (frame->direction[2] < 0)) != is_reversed;
-    /* A depth within rounding of zero is left to settled_depth. */
-    bool is_clear = lanes_above(_mm256_set1_pd(found->depth), 8 * DBL_EPSILON * magnitudes(z)) == 7;
+    /* A depth that may be within rounding of zero is left to settled_depth. */
+    bool is_clear = found->depth * scale > 16 * DBL_EPSILON * SV_BVH_NEARBY;
     return is_clear ? SV_SHORTCUT_HIT : SV_SHORTCUT_UNDECIDED;
 }
 
-INLINED bool is_better(const crossing *found, const crossing *best,
+INLINED bool is_front(const crossing *found, const ray_frame *frame) {
+    return (found->total * frame->direction[2] < 0) !=
+           sv_bvh_pack_is_reversed(found->pack, found->slot);
+}
+
+INLINED bool is_wanted(const crossing *found, const ray_frame *frame,
                        const sv_raycast_options *options) {
-    sv_side unwanted = found->front_face ? SV_SIDE_BACK : SV_SIDE_FRONT;
-    if (options->side == unwanted ||
-        !(found->distance >= options->near && found->distance <= options->far)) {
-        return false;
-    }
-    return found->depth < best->depth ||
+    return found->distance >= options->near && found->distance <= options->far &&
+           (options->side == SV_SIDE_DOUBLE ||
+            options->side != (is_front(found, frame) ? SV_SIDE_BACK : SV_SIDE_FRONT));
+}
+
+INLINED bool is_nearer(const crossing *found, const crossing *best) {
+    return best->pack == NULL || found->depth < best->depth ||
            (found->depth == best->depth &&
             found->pack->triangles[found->slot] < best->pack->triangles[best->slot]);
 }
@@ -338,11 +354,12 @@ INLINED bool search_pack(const sv_bvh *bvh, const sv_bvh_pack *pack, const ray_f
         crossing found;
         found.pack = pack;
         found.slot = _tzcnt_u32(kept) / 2;
-        sv_shortcut_result result = cross(frame, at, &found);
+        sv_shortcut_result result = cross(frame, at, bvh->space.scale, &found);
         if (result == SV_SHORTCUT_UNDECIDED) {
             return false;
         }
-        if (result == SV_SHORTCUT_HIT && is_better(&found, best, options)) {
+        if (result == SV_SHORTCUT_HIT && is_wanted(&found, frame, options) &&
+            is_nearer(&found, best)) {
             *best = found;
             ray->far = tree_length(bvh, found.distance);
         }
@@ -369,20 +386,16 @@ INLINED bool write_normal(const double inverse[16], __m256d front, sv_vec3 *norm
     return squared[0] > 1e-280 && squared[0] < 1e280;
 }
 
-INLINED bool describe(const sv_transform *transform, const crossing *best, sv_hit *hit) {
+INLINED bool describe(const sv_transform *transform, const ray_frame *frame, const crossing *best,
+                      sv_hit *hit) {
     const sv_bvh_pack *pack = best->pack;
-    __m256d ranked[3];
-    size_t ranks[3];
-#pragma GCC unroll 3
-    for (unsigned i = 0; i < 3; i++) {
-        const double *x = &pack->coordinates[sv_bvh_pack_ranked_vertex(pack, best->slot, i)];
-        size_t count = pack->vertex_count;
-        ranked[i] = vector_of(x, x + count, x + 2 * count);
-        ranks[i] = sv_bvh_pack_rank(pack, best->slot, i);
-    }
+    const uint32_t *mesh_axes = &frame->axes[8];
+    const __m256d *ranked = best->corners;
+    size_t ranks[3] = {sv_bvh_pack_rank(pack, best->slot, 0), sv_bvh_pack_rank(pack, best->slot, 1),
+                       sv_bvh_pack_rank(pack, best->slot, 2)};
     const double *weights = best->weights;
     __m256d step = (ranked[1] - ranked[0]) * weights[1] + (ranked[2] - ranked[0]) * weights[2];
-    __m256d point = ranked[0] + step / best->total;
+    __m256d point = on_axes(ranked[0] + step / best->total, mesh_axes);
     store_vector(&hit->point, times_vector(transform->matrix, point[0], point[1], point[2]) +
                                   _mm256_loadu_pd(&transform->matrix[12]));
     store_vector(&hit->barycentric,
@@ -390,13 +403,13 @@ INLINED bool describe(const sv_transform *transform, const crossing *best, sv_hi
                      best->total);
     hit->distance = best->distance;
     hit->triangle = pack->triangles[best->slot];
-    hit->front_face = best->front_face;
+    hit->front_face = is_front(best, frame);
     __m256d a = ranked[ranks[1]] - ranked[ranks[0]];
     __m256d b = ranked[ranks[2]] - ranked[ranks[0]];
     __m256d front =
         determinants(next_lanes(a), previous_lanes(a), next_lanes(b), previous_lanes(b));
     return lanes_above(magnitudes(front), _mm256_set1_pd(SV_LEAST_PLAIN_AREA)) != 0 &&
-           write_normal(transform->inverse, front, &hit->normal);
+           write_normal(transform->inverse, on_axes(front, mesh_axes), &hit->normal);
 }
 
 /* The next pack within the ray's range, from `child` on. 0 when there is none. */
@@ -408,6 +421,7 @@ INLINED uint32_t descend(const sv_bvh *bvh, const box_ray *aimed, uint32_t child
         if (!sv_bvh_is_small(bvh) && sv_bvh_child_kind(child) == SV_BVH_TWIG) {
             sv_bvh_prefetch(bvh, child, 0, SV_BVH_TWIG_LINES);
         }
+        __builtin_prefetch(node->children);
         float entries[SV_BVH_WIDTH];
         unsigned met = test_boxes(node, &ray, entries);
         child = met != 0 ? choose(bvh, node, met, entries, top) : pop(stack, top, ray.far);
@@ -457,14 +471,18 @@ TARGET sv_shortcut_result sv_shortcut_first_hit(const sv_panel *panel, const sv_
     }
     ray_frame frame;
     make_frame(&frame, origin, direction);
-    crossing best = {.depth = INFINITY};
+    crossing best;
+    best.pack = NULL;
+    best.slot = 0;
+    best.depth = INFINITY;
     if (!walk(bvh, &boxes, &frame, options, &best, packs)) {
         return SV_SHORTCUT_UNDECIDED;
     }
     if (best.pack == NULL) {
         return SV_SHORTCUT_MISS;
     }
-    return describe(&panel->transform, &best, hit) ? SV_SHORTCUT_HIT : SV_SHORTCUT_UNDECIDED;
+    return describe(&panel->transform, &frame, &best, hit) ? SV_SHORTCUT_HIT
+                                                           : SV_SHORTCUT_UNDECIDED;
 }
 
 #else

@@ -19,18 +19,27 @@ static void store_ray(sv_ray *ray, sv_vec3 origin, sv_vec3 direction) {
     memcpy(bytes + 2 * sizeof(pair), &(pair){direction.y, direction.z}, sizeof(pair));
 }
 
-__attribute__((flatten)) sv_status sv_ray_from_direction(sv_vec3 origin, sv_vec3 direction,
-                                                         sv_ray *ray, sv_error *error) {
-    sv_vec3 unit;
-    if (vec3_is_finite(origin) && vec3_normalize(direction, &unit)) {
-        store_ray(ray, origin, unit);
-        return SV_OK;
-    }
+__attribute__((noinline)) static sv_status make_unusual_ray(sv_vec3 origin, sv_vec3 direction,
+                                                            sv_ray *ray, sv_error *error) {
     if (!vec3_is_finite(origin) || !vec3_is_finite(direction)) {
         return SV_FAIL(error, SV_INVALID_ARGUMENT, "the ray's numbers must all be finite");
     }
-    return SV_FAIL(error, SV_INVALID_ARGUMENT,
-                   "the ray's direction is zero; give one of any other length");
+    if (!vec3_normalize(direction, &ray->direction)) {
+        return SV_FAIL(error, SV_INVALID_ARGUMENT,
+                       "the ray's direction is zero; give one of any other length");
+    }
+    ray->origin = origin;
+    return SV_OK;
+}
+
+sv_status sv_ray_from_direction(sv_vec3 origin, sv_vec3 direction, sv_ray *ray, sv_error *error) {
+    /* Nearly every ray passes these few tests, and gets what vec3_normalize would give. */
+    double squared = vec3_dot(direction, direction);
+    if (squared > 1e-200 && squared < 1e200 && isfinite(origin.x + origin.y + origin.z)) {
+        store_ray(ray, origin, vec3_divide(direction, sqrt(squared)));
+        return SV_OK;
+    }
+    return make_unusual_ray(origin, direction, ray, error);
 }
 
 sv_status sv_ray_from_points(sv_vec3 start, sv_vec3 end, sv_ray *ray, sv_error *error) {
