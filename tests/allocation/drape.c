@@ -45,7 +45,7 @@ static sv_status prepare_body(const void *options, digest *answer, sv_error *err
 static sv_mesh_data figure_data(void) {
     sv_mesh_data data = turned_data((sv_vec2[]){{0.3, 0}, {0.3, 1.5}}, 2);
     append_data(&data,
-                patch_data(1, 1, (sv_vec3){0}, (sv_vec3){0, 0, 0.1}, (sv_vec3){0.3, -0.7, 0}),
+                patch_data(1, 2, (sv_vec3){0}, (sv_vec3){0, 0, 0.1}, (sv_vec3){0.3, -0.7, 0}),
                 (sv_vec3){0.3, 1.5, 0});
     return data;
 }

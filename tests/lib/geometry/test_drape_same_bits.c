@@ -9,10 +9,13 @@
 
 static fitting room;
 
-/* It is large enough to be divided between threads, and its gathers touch each other. */
+/* It is large enough to be divided between threads. A second layer gives it contacts. */
 static void start(void) {
     fitting_start(&room, SV_UNIT_METRE);
-    fitting_add_skirt(&room, 28, 7, 0.9);
+    fitting_add_skirt(&room, 28, 7, 0.6);
+    fitting_add_panel(&room, patch_data(4, 4, (sv_vec3){-0.07, 0.9, 0.12}, (sv_vec3){0.16, 0, 0},
+                                        (sv_vec3){0, -0.3, 0.25}));
+    fitting_pin(&room, (table_span){2, 0, 4}, SV_PIN_PLACE);
     fitting_set_body(&room, cone_data());
 }
 
@@ -34,7 +37,7 @@ static uint64_t hash_of_vertices(const sv_mesh_data *data) {
 }
 
 /* Any change to the solver changes this. No compiler, optimisation level or processor may. */
-static const uint64_t SKIRT_HASH = UINT64_C(0x18f622cd3d4b328c);
+static const uint64_t SKIRT_HASH = UINT64_C(0x8946a4dc67e1450c);
 
 static void require_the_pinned_skirt(void) {
     fitting_drape(&room);
@@ -55,7 +58,6 @@ START_TEST(borrowed_threads_change_no_bit) {
     room.job = job_with_lender(&lender);
     require_the_pinned_skirt();
     ck_assert_uint_gt(lender.loans, 100);
-    sv_job_destroy(room.job);
 }
 END_TEST
 

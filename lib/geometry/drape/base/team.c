@@ -37,7 +37,7 @@ static void run_if_free(sv_team *team, uint64_t round, uint32_t index) {
     _Atomic uint64_t *state = &team->states[index].value;
     uint64_t seen = atomic_load_explicit(state, memory_order_relaxed);
     if (seen < 2 * round && atomic_compare_exchange_strong(state, &seen, 2 * round)) {
-        team->task(team->context, index);
+        team->order.task(team->order.context, index);
         atomic_store_explicit(state, 2 * round + 1, memory_order_release);
     }
 }
@@ -61,7 +61,7 @@ static void help(sv_team *team, unsigned thread) {
     uint64_t last = 0;
     unsigned spins = 0;
     while (last % ORDER_UNIT != DISMISSED) {
-        uint64_t order = atomic_load_explicit(&team->order, memory_order_acquire);
+        uint64_t order = atomic_load_explicit(&team->order.value, memory_order_acquire);
         if (order == last) {
             wait_a_moment(&spins);
         } else if (order % ORDER_UNIT != DISMISSED) {
@@ -72,8 +72,12 @@ static void help(sv_team *team, unsigned thread) {
     }
 }
 
-static void give_order(sv_team *team, uint32_t count) {
-    atomic_store_explicit(&team->order, ++team->round * ORDER_UNIT + count, memory_order_release);
+/* Gives the new round's number. */
+static uint64_t give_order(sv_team *team, uint32_t count) {
+    uint64_t round =
+        atomic_load_explicit(&team->order.value, memory_order_relaxed) / ORDER_UNIT + 1;
+    atomic_store_explicit(&team->order.value, round * ORDER_UNIT + count, memory_order_release);
+    return round;
 }
 
 static void take_part(void *argument, unsigned thread) {
@@ -101,12 +105,12 @@ void sv_team_run(sv_team *team, uint32_t count, sv_task *task, void *context) {
         }
         return;
     }
-    team->task = task;
-    team->context = context;
-    give_order(team, count);
+    team->order.task = task;
+    team->order.context = context;
+    uint64_t round = give_order(team, count);
     task(context, 0);
     for (uint32_t i = 1; i < count; i++) {
-        run_if_free(team, team->round, i);
+        run_if_free(team, round, i);
     }
     unsigned spins = 0;
     for (uint32_t i = 1; i < count; i++) {

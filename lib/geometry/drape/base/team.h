@@ -20,19 +20,20 @@ typedef struct sv_task_state {
     _Alignas(SHARING_DISTANCE) _Atomic uint64_t value;
 } sv_task_state;
 
-/* Lives on the leader's stack. A zeroed team with its first two fields set is ready. */
-typedef struct sv_team {
-    const sv_job *job; /* may be NULL */
-    unsigned helper_count;
-
-    _Alignas(SHARING_DISTANCE) _Atomic uint64_t order;
+/* What the leader writes in each round, and the helpers watch. */
+typedef struct sv_team_order {
+    _Alignas(SHARING_DISTANCE) _Atomic uint64_t value;
     sv_task *task;
     void *context;
+} sv_team_order;
 
-    _Alignas(SHARING_DISTANCE) _Atomic unsigned size; /* one above the highest helper that came */
-
-    _Alignas(SHARING_DISTANCE) uint64_t round;
+/* Lives on the leader's stack. A zeroed team with `job` and `helper_count` set is ready. */
+typedef struct sv_team {
+    sv_team_order order;
     sv_task_state states[MOST_TASKS];
+    _Atomic unsigned size; /* one above the highest helper that came */
+    unsigned helper_count;
+    const sv_job *job; /* may be NULL */
 } sv_team;
 
 /* Calls `lead` on this thread, with helpers standing by, and gives its result. */

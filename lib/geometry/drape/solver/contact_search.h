@@ -14,11 +14,11 @@ typedef struct sv_findings {
 } sv_findings;
 
 typedef struct sv_contact_search {
+    sv_findings findings[MOST_TASKS];
     const sv_sheet *sheet;
     sv_box_tree tree;
     struct sv_facets *facets; /* for each leaf of the tree */
     uint8_t *owned; /* the corners (bits 0 to 2) and edges (3 to 5) that a triangle answers for */
-    sv_findings findings[MOST_TASKS];
 
     sv_array contacts;  /* of sv_contact */
     sv_array crossings; /* of sv_crossing */

@@ -35,6 +35,8 @@ typedef struct sv_patch_progress {
 } sv_patch_progress;
 
 typedef struct sv_stepper {
+    sv_patch_progress progress[MOST_PATCHES];
+
     /* Set by the caller. */
     sv_sheet *sheet;
     const sv_body *body;
@@ -52,7 +54,6 @@ typedef struct sv_stepper {
     sv_body_contact body_contact;
     sv_self_contact self_contact;
     sv_forces forces;
-    sv_patch_progress progress[MOST_PATCHES];
 } sv_stepper;
 
 /* Starts, or starts again, at rest and without contacts. The time step is at most `time_step`.
