@@ -129,8 +129,8 @@ static int divide(builder *builder, range whole, int depth, range parts[SV_BVH_W
     parts[0] = (range){whole.first, whole.count, false};
     int part_count = 1;
     bool is_thorough = builder->data->triangle_count <= MOST_THOROUGH_TRIANGLES;
-    uint32_t capacity =
-        depth < SV_BVH_SPATIAL_DEPTH ? child_capacity(whole.count) : SV_BVH_LEAF_SIZE;
+    uint32_t capacity = is_thorough && depth < SV_BVH_SPATIAL_DEPTH ? child_capacity(whole.count)
+                                                                    : SV_BVH_LEAF_SIZE;
     while (part_count < SV_BVH_WIDTH) {
         range *largest = &parts[0];
         for (int i = 1; i < part_count; i++) {

@@ -11,7 +11,7 @@
 enum {
     HASH_BITS = 12,
     /* More than a sheet needs, so that the block seldom grows. */
-    USUAL_BYTES_PER_TRIANGLE = 50,
+    USUAL_BYTES_PER_TRIANGLE = 56,
     /* In triangles: how far ahead their indices, and then their vertices, are asked for. */
     INDEX_LEAD = 48,
     VERTEX_LEAD = 24,
