@@ -111,8 +111,8 @@ static bool find_body(void *stepper) {
     return true;
 }
 
-static bool start_stepping(sv_simulation *simulation, double time_step) {
-    if (!sv_stepper_start(&simulation->stepper, time_step)) {
+static bool start_stepping(sv_simulation *simulation) {
+    if (!sv_stepper_start(&simulation->stepper, sv_time_step_for_moving(&simulation->sheet))) {
         return false;
     }
     simulation->team.helper_count = simulation->stepper.particles.patch_count - 1;
@@ -151,7 +151,7 @@ static bool close_seams(sv_simulation *simulation) {
         sv_closing_prepare(closing, cut, sheet, simulation->body, &simulation->pool) &&
         (simulation->holds != NULL ||
          sv_closing_raise_skirts(closing, cut, sheet, simulation->roles, simulation->frame.up)) &&
-        report(simulation, 0) && start_stepping(simulation, sv_time_step_for_moving(sheet));
+        report(simulation, 0) && start_stepping(simulation);
     while (goes_on && run.time < closing->duration + CLOSING_OVERTIME &&
            !sv_closing_is_done(closing, sheet)) {
         goes_on = sv_team_gather(&simulation->team, run_closing_beat, &run) &&
@@ -281,9 +281,9 @@ static bool stiffen(settling_run *run) {
     sv_simulation *simulation = run->simulation;
     run->stiffened_at = run->time;
     run->quiet_checks = 0;
-    run->travel = INFINITY;
     sv_sheet_firm_up(&simulation->sheet);
-    return start_stepping(simulation, sv_time_step_for_resting(&simulation->sheet));
+    return sv_stepper_set_time_step(&simulation->stepper,
+                                    sv_time_step_for_resting(&simulation->sheet));
 }
 
 /* Moves on to the next stage when the cloth has slowed: solid arms, full stiffness, and rest. */
@@ -309,8 +309,7 @@ static bool settle(sv_simulation *simulation) {
     if (!body_is_present(simulation->body) && simulation->holds == NULL) {
         run.pressures = pool_take(pool, simulation->sheet.count, sizeof *run.pressures);
     }
-    bool goes_on = !pool->has_failed &&
-                   start_stepping(simulation, sv_time_step_for_moving(&simulation->sheet));
+    bool goes_on = !pool->has_failed && start_stepping(simulation);
     while (goes_on && !is_over(&run)) {
         goes_on = run_until_next_check(&run) && check_progress(&run);
     }

@@ -99,12 +99,6 @@ bool sv_team_gather(sv_team *team, bool (*lead)(void *context), void *context) {
 }
 
 void sv_team_run(sv_team *team, uint32_t count, sv_task *task, void *context) {
-    if (count < 2 || atomic_load_explicit(&team->size, memory_order_relaxed) == 0) {
-        for (uint32_t i = 0; i < count; i++) {
-            task(context, i);
-        }
-        return;
-    }
     team->order.task = task;
     team->order.context = context;
     uint64_t round = give_order(team, count);

@@ -39,8 +39,8 @@ typedef struct sv_team {
 /* Calls `lead` on this thread, with helpers standing by, and gives its result. */
 bool sv_team_gather(sv_team *team, bool (*lead)(void *context), void *context);
 
-/* Runs the tasks from 0 to below `count`, and waits for them all. They must not allocate. Outside
- * sv_team_gather, the leader runs them alone. */
+/* Runs the tasks from 0 to below `count`, which is from 1 to MOST_TASKS, and waits for them all.
+ * They must not allocate. Outside sv_team_gather, the leader runs them alone. */
 void sv_team_run(sv_team *team, uint32_t count, sv_task *task, void *context);
 
 /* Where the share of task `index` starts, when `tasks` of them divide `count` items. */

@@ -93,9 +93,9 @@ LANES_INLINE sv_vec3x4 push_out(const sv_probes *probes, sv_vec3x4 stride, sv_la
     return push_with_friction(stride, probes->normal, push, friction);
 }
 
-void sv_body_contact_resolve(const sv_body_contact *contact, uint32_t patch) {
+void sv_body_contact_resolve(const sv_body_contact *contact, uint32_t patch, double time_step) {
     const sv_particles *particles = contact->particles;
-    float escape = (float)(ESCAPE_SPEED * contact->time_step);
+    float escape = (float)(ESCAPE_SPEED * time_step);
     uint32_t end = particles->patch_starts[patch + 1];
     for (uint32_t slot = particles->patch_starts[patch]; slot < end; slot += LANES) {
         const sv_probes *probes = &contact->probes[slot / LANES];

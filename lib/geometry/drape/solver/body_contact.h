@@ -22,7 +22,6 @@ typedef struct sv_body_contact {
     const sv_role *roles;
     const sv_sheet *sheet;
     const sv_particles *particles;
-    double time_step;
     sv_probes *probes; /* for each pack of slots */
 } sv_body_contact;
 
@@ -35,7 +34,7 @@ void sv_body_contact_set_grip(const sv_body_contact *contact, uint32_t patch, do
                               const uint32_t *tangles);
 
 /* Ends one step. */
-void sv_body_contact_resolve(const sv_body_contact *contact, uint32_t patch);
+void sv_body_contact_resolve(const sv_body_contact *contact, uint32_t patch, double time_step);
 
 /* Call it just before the patch's anchors move. */
 void sv_body_contact_reanchor(const sv_body_contact *contact, uint32_t patch);

@@ -110,7 +110,6 @@ bool sv_particles_start(sv_particles *particles, const sv_sheet *sheet, sv_vec3 
         particles->anchor[slot] = single_of(sheet->position[v]);
         particles->offset[slot] =
             single_of(vec3_sub(sheet->position[v], double_of(particles->anchor[slot])));
-        particles->previous[slot] = particles->offset[slot];
     }
     return true;
 }

@@ -30,8 +30,8 @@ typedef struct sv_particles {
     sv_lanes *previous; /* the offset one step earlier */
 } sv_particles;
 
-/* At rest, at the sheet's positions. Points that will be welded share a patch. False when memory
- * runs out. */
+/* At the sheet's positions, with `previous` left zero. Points that will be welded share a patch.
+ * False when memory runs out. */
 bool sv_particles_start(sv_particles *particles, const sv_sheet *sheet, sv_vec3 up, sv_pool *pool);
 
 /* Moves a patch's anchors to its particles, and writes their positions to the sheet. Gives the

@@ -14,13 +14,21 @@ void sv_stepper_free(sv_stepper *stepper) {
     pool_free(&stepper->pool);
 }
 
+bool sv_stepper_set_time_step(sv_stepper *stepper, double time_step) {
+    const sv_particles *particles = &stepper->particles;
+    uint32_t periods = (uint32_t)ceil(BEAT / time_step / LONGEST_HINGE_PERIOD);
+    stepper->steps_per_beat = periods * LONGEST_HINGE_PERIOD;
+    stepper->time_step = BEAT / stepper->steps_per_beat;
+    memcpy(particles->previous, particles->offset,
+           particles->patch_starts[particles->patch_count] * sizeof *particles->offset);
+    return sv_elasticity_prepare(&stepper->elasticity, stepper->sheet, particles,
+                                 stepper->time_step, &stepper->pool);
+}
+
 bool sv_stepper_start(sv_stepper *stepper, double time_step) {
     sv_stepper_free(stepper);
     sv_particles *particles = &stepper->particles;
     sv_pool *pool = &stepper->pool;
-    uint32_t periods = (uint32_t)ceil(BEAT / time_step / LONGEST_HINGE_PERIOD);
-    stepper->steps_per_beat = periods * LONGEST_HINGE_PERIOD;
-    stepper->time_step = BEAT / stepper->steps_per_beat;
     if (!sv_particles_start(particles, stepper->sheet, stepper->up, pool)) {
         return false;
     }
@@ -31,11 +39,9 @@ bool sv_stepper_start(sv_stepper *stepper, double time_step) {
         .roles = stepper->roles,
         .sheet = stepper->sheet,
         .particles = particles,
-        .time_step = stepper->time_step,
         .probes = pool_take(pool, packs, sizeof(sv_probes)),
     };
-    return sv_elasticity_prepare(&stepper->elasticity, stepper->sheet, particles,
-                                 stepper->time_step, pool);
+    return !pool->has_failed && sv_stepper_set_time_step(stepper, time_step);
 }
 
 static void find_body(void *context, uint32_t patch) {
@@ -137,7 +143,7 @@ static void finish_step(const sv_stepper *stepper, uint32_t patch, uint32_t step
     }
     hold_pins(stepper, patch);
     if (body_is_present(stepper->body)) {
-        sv_body_contact_resolve(&stepper->body_contact, patch);
+        sv_body_contact_resolve(&stepper->body_contact, patch, stepper->time_step);
     }
 }
 

@@ -56,9 +56,12 @@ typedef struct sv_stepper {
     sv_forces forces;
 } sv_stepper;
 
-/* Starts, or starts again, at rest and without contacts. The time step is at most `time_step`.
- * False when memory runs out. */
+/* Starts with a new sheet, which has no contacts yet. False when memory runs out. */
 bool sv_stepper_start(sv_stepper *stepper, double time_step);
+
+/* Brings the cloth to rest, and takes the sheet's stiffness anew. Steps are then at most that long.
+ * False when memory runs out. */
+bool sv_stepper_set_time_step(sv_stepper *stepper, double time_step);
 
 /* Call it after starting, and whenever the roles change. */
 void sv_stepper_find_body(sv_stepper *stepper);
