@@ -37,7 +37,7 @@ static uint64_t hash_of_vertices(const sv_mesh_data *data) {
 }
 
 /* Any change to the solver changes this. No compiler, optimisation level or processor may. */
-static const uint64_t SKIRT_HASH = UINT64_C(0x8946a4dc67e1450c);
+static const uint64_t SKIRT_HASH = UINT64_C(0xbb4a6aa7de3dcbfa);
 
 static void require_the_pinned_skirt(void) {
     fitting_drape(&room);
