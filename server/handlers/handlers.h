@@ -43,9 +43,9 @@ bool handle_session_get(call *call);
 bool handle_session_delete(call *call);
 bool handle_undo(call *call);
 bool handle_redo(call *call);
-bool handle_edit(call *call);
 
-/* sessions/import.c */
+/* edit.c, import.c */
+bool handle_edit(call *call);
 bool handle_import(call *call);
 
 /* panels.c */

@@ -32,6 +32,9 @@ test_another_outline_is_refused_and_nothing_changes() {
     upload '{"vertices":[0,0,0, 4,0,0, 0,3,0],"triangles":[0,1,2]}'
     put "$SESSION/panels/main" "{\"mesh\":\"$MESH_ID\",\"lists\":\"carry\"}"
     expect 422 '.detail | contains("the list \"hem\"")' true
+    post "$SESSION/edit" '{"changes":[{"op":"put","kind":"panel","name":"main",
+        "value":{"mesh":"'"$MESH_ID"'","lists":"carry"}}]}'
+    invalid /changes/0
     put "$SESSION/panels/main" "{\"mesh\":\"$MESH_ID\",\"lists\":\"drop\"}"
     invalid /lists
     get "$SESSION/lists/top"

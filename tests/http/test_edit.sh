@@ -23,6 +23,13 @@ test_two_lists_and_their_seam_are_one_step_that_is_never_made_twice() {
     expect 200 '[.seams.s.length_b, .can_undo, .can_redo]' '[1, false, false]'
 }
 
+test_a_seam_with_a_side_of_no_length_is_refused() {
+    upload '{"vertices":[0,0,0, 1,0,0, 1,0,0, 0,1,0],"triangles":[0,1,3, 1,2,3]}' '?weld=none'
+    new_session '{"mesh":"'"$MESH_ID"'","lists":{"point":{"edges":[1]},"hem":{"edges":[0]}}}'
+    post "$SESSION/edit" '{"changes":[{"op":"put","kind":"seam","name":"s","value":{"a":"point","b":"hem"}}]}'
+    refused 422 cannot_sew /changes/0
+}
+
 test_a_change_that_fails_takes_the_others_back() {
     local rename='{"op":"rename","kind":"seam","name":"side","to":"other"}' pointer change
     seamed_panels

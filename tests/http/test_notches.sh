@@ -123,6 +123,9 @@ test_marked_notches_meet() {
     put "$SEAM" '{"a":"one","b":"two","flip":"auto","notches":"marks"}'
     invalid /notches
     expect 422 '.detail | test("side a has 1 marked notch and side b has 2")' true
+    post "$SESSION/edit" '{"changes":[{"op":"put","kind":"seam","name":"side",
+        "value":{"a":"one","b":"two","notches":"marks"}}]}'
+    invalid /changes/0/value/notches
     get "$SEAM"
     expect 200 .b '["low"]'
 }

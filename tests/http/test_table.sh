@@ -90,6 +90,13 @@ test_a_panel_is_mirrored_in_both_views() {
     invalid /table
 }
 
+test_a_panel_that_is_sent_back_with_a_mirrored_transform_is_mirrored_on_the_table() {
+    seamed_panels
+    put "$SESSION/panels/right" '{"table":{"position":[5,0,0]}}'
+    put "$SESSION/panels/right" "$(jq '.transform[0] = -1' "$ANSWER")"
+    expect 200 '[.transform[0], .table[0]]' '[-1, -1]'
+}
+
 test_a_design_lies_flat_on_the_table() {
     new_session '{}'
     import_file "@$ROOT/api/examples/t-shirt.json" spacing=5

@@ -36,7 +36,7 @@ static void put_item(call *call, const json_value *change, item_kind kind) {
     } else if (kind == ITEM_LIST) {
         put_list(call, name, &value);
     } else {
-        put_seam(call, name, &value);
+        put_checked_seam(call, name, &value);
     }
 }
 
@@ -98,7 +98,9 @@ static void apply_change(call *call, const json_value *change) {
     if (call_ok(call)) {
         OPERATIONS[op](call, change, KINDS[kind]);
     }
-    if (call->fault->code == FAULT_IN_USE) {
+    fault_code code = call->fault->code;
+    if (code == FAULT_IN_USE || code == FAULT_INVALID_FIELD || code == FAULT_CANNOT_SEW ||
+        code == FAULT_TOO_LARGE) {
         json_blame(change);
     }
 }

@@ -149,54 +149,86 @@ static void write_stitches_and_pairs(buffer *out, const sv_garment *garment,
     json_end_array(out);
 }
 
-/* A seam that is being set must have marks that pair. One that is only read gets a warning. */
-static bool write_matched_notches(call *call, const mark_match *match, bool is_set) {
-    bool paired = marks_can_be_paired(match);
-    if (!paired && is_set) {
-        char reason[REASON_SIZE];
-        describe_unpaired_marks(match, reason, sizeof reason);
-        json_refuse(JSON_AT(&call->body, "notches"), "cannot be paired: %s", reason);
+typedef struct stitched_seam {
+    sv_garment garment; /* with the seam's neighbours */
+    uint32_t index;
+    const mark_match *marks;
+    sv_stitching stitching; /* the caller frees it after a success */
+} stitched_seam;
+
+/* A seam that is being set from `given` must have marks that pair. One that is only read, for
+ * which `given` is NULL, gets a warning instead. */
+static bool stitch_seam(call *call, const item *seam, const json_value *given,
+                        stitched_seam *stitched) {
+    sv_garment *garment = &stitched->garment;
+    garment_notches notches;
+    if (!garment_around_seam(call, seam, garment, &stitched->index) ||
+        !find_garment_notches(call, garment, stitched->index, &notches)) {
         return false;
     }
-    write_notch_array(call->out, "matched_notches", match->notches, paired ? match->counts[0] : 0);
+    stitched->marks = &notches.matches[stitched->index];
+    if (given != NULL && !marks_can_be_paired(stitched->marks)) {
+        char reason[REASON_SIZE];
+        describe_unpaired_marks(stitched->marks, reason, sizeof reason);
+        json_refuse(JSON_AT(given, "notches"), "cannot be paired: %s", reason);
+        return false;
+    }
+    if (!call_expect_work(call, count_seam_edges(&garment->seams[stitched->index]))) {
+        return false;
+    }
+    sv_error error;
+    sv_status status =
+        sv_seam_stitch_with_options(garment, stitched->index, notches.options, MAX_STITCHES, NULL,
+                                    &stitched->stitching, &error);
+    return library_succeeded(call->fault, status, &error);
+}
+
+bool put_checked_seam(call *call, const char *name, const json_value *value) {
+    stitched_seam stitched;
+    if (!put_seam(call, name, value) ||
+        !stitch_seam(call, session_find(call->session, ITEM_SEAM, name), value, &stitched)) {
+        return false;
+    }
+    sv_stitching_free(&stitched.stitching);
+    return true;
+}
+
+static bool write_warnings(call *call, const stitched_seam *stitched, bool is_out_of_order) {
+    const sv_garment *garment = &stitched->garment;
+    uint32_t *overlaps = call_allocate(call, garment->seam_count, sizeof *overlaps);
+    if (overlaps == NULL) {
+        return false;
+    }
+    sv_error error;
+    sv_status status = sv_seams_find_overlaps(garment->panels, garment->panel_count, garment->seams,
+                                              garment->seam_count, overlaps, &error);
+    if (!library_succeeded(call->fault, status, &error)) {
+        return false;
+    }
+    seam_findings findings = {&stitched->stitching, stitched->marks, overlaps[stitched->index],
+                              is_out_of_order};
+    write_seam_warnings(call->out, garment, stitched->index, &findings);
     return true;
 }
 
 /* Writes what follows from a seam, as members: its lengths, stitches, pairs and warnings. */
-static bool write_stitching(call *call, const item *seam, bool is_set, bool is_out_of_order) {
-    sv_garment garment;
-    uint32_t index = 0;
-    garment_notches notches;
-    if (!garment_around_seam(call, seam, &garment, &index) ||
-        !find_garment_notches(call, &garment, index, &notches) ||
-        (seam->seam.marks != MARKS_IGNORED &&
-         !write_matched_notches(call, &notches.matches[index], is_set))) {
+static bool write_stitching(call *call, const item *seam, const json_value *given,
+                            bool is_out_of_order) {
+    stitched_seam stitched;
+    if (!stitch_seam(call, seam, given, &stitched)) {
         return false;
     }
-    const sv_seam *own = &garment.seams[index];
-    uint32_t *overlaps = call_allocate(call, garment.seam_count, sizeof *overlaps);
-    if (overlaps == NULL || !call_expect_work(call, count_seam_edges(own))) {
-        return false;
+    if (seam->seam.marks != MARKS_IGNORED) {
+        const mark_match *marks = stitched.marks;
+        write_notch_array(call->out, "matched_notches", marks->notches,
+                          marks_can_be_paired(marks) ? marks->counts[0] : 0);
     }
-    sv_stitching stitching;
-    sv_error error;
-    sv_status status = sv_seams_find_overlaps(garment.panels, garment.panel_count, garment.seams,
-                                              garment.seam_count, overlaps, &error);
-    if (status == SV_OK) {
-        status = sv_seam_stitch_with_options(&garment, index, notches.options, MAX_STITCHES, NULL,
-                                             &stitching, &error);
-    }
-    if (!library_succeeded(call->fault, status, &error)) {
-        return false;
-    }
-    json_write_number(call->out, "length_a", stitching.length_a);
-    json_write_number(call->out, "length_b", stitching.length_b);
-    write_stitches_and_pairs(call->out, &garment, &stitching);
-    seam_findings findings = {&stitching, &notches.matches[index], overlaps[index],
-                              is_out_of_order};
-    write_seam_warnings(call->out, &garment, index, &findings);
-    sv_stitching_free(&stitching);
-    return true;
+    json_write_number(call->out, "length_a", stitched.stitching.length_a);
+    json_write_number(call->out, "length_b", stitched.stitching.length_b);
+    write_stitches_and_pairs(call->out, &stitched.garment, &stitched.stitching);
+    bool is_written = write_warnings(call, &stitched, is_out_of_order);
+    sv_stitching_free(&stitched.stitching);
+    return is_written;
 }
 
 bool write_seams(call *call, bool measured) {
@@ -210,7 +242,7 @@ bool write_seams(call *call, bool measured) {
         const item *seam = session_item_at(call->session, ITEM_SEAM, i);
         json_begin_object(call->out, seam->name);
         write_seam_members(call->out, &seam->seam);
-        if (is_out_of_order != NULL && !write_stitching(call, seam, false, is_out_of_order[i])) {
+        if (is_out_of_order != NULL && !write_stitching(call, seam, NULL, is_out_of_order[i])) {
             return false;
         }
         json_end_object(call->out);
@@ -226,7 +258,8 @@ static bool answer_with_seam(call *call) {
     }
     json_begin_object(call->out, NULL);
     write_seam_members(call->out, &seam->seam);
-    if (!write_stitching(call, seam, call->session_access == SESSION_CHANGE, false)) {
+    const json_value *given = call->session_access == SESSION_CHANGE ? &call->body : NULL;
+    if (!write_stitching(call, seam, given, false)) {
         return false;
     }
     json_end_object(call->out);

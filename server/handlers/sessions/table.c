@@ -136,21 +136,22 @@ static void read_place(const json_value *object, const item *panel, item *place)
     }
 }
 
-/* Whether a seam is twisted must not depend on the view, so the placement that `object` leaves out
- * is mirrored with the one that it gives. */
-static bool match_mirroring(call *call, const json_value *object, item *panel, item *place) {
+/* Whether a seam is twisted must not depend on the view, so the placement that `object` does not
+ * change is mirrored with the one that it does. */
+static bool match_mirroring(call *call, const json_value *object, bool changes_table, item *panel,
+                            item *place) {
     sv_panel on_table;
     if (!borrow_on_table(call, panel, &on_table)) {
         return false;
     }
-    if (json_has(object, "table") && json_has(object, "transform")) {
+    if (changes_table && json_has(object, "transform")) {
         json_refuse(
             JSON_AT(object, "table"),
             "and transform must both be mirrored, or neither; give only one to mirror both");
         return false;
     }
     sv_transform table = on_table.transform;
-    sv_transform *changed = json_has(object, "table") ? &panel->panel.transform : &table;
+    sv_transform *changed = changes_table ? &panel->panel.transform : &table;
     sv_error error;
     sv_status status = sv_table_mirror(&on_table, changed, &error);
     set_matrix(place, &table);
@@ -168,6 +169,10 @@ bool put_table_members(call *call, const char *name, const json_value *object) {
     if (!call_ok(call) || (!has_table && find_table_place(call, name) == NULL)) {
         return call_ok(call);
     }
+    /* A program that knows nothing of the table may send it back as it got it. */
+    const table_item *stored = find_table_place(call, name);
+    bool changes_table =
+        has_table && (stored == NULL || !matrices_equal(stored->matrix, place.table.matrix));
     if (!session_put(call->session, call->task, &place)) {
         return false;
     }
@@ -177,7 +182,7 @@ bool put_table_members(call *call, const char *name, const json_value *object) {
         panel.panel.transform = table;
     }
     return (table.mirrored == panel.panel.transform.mirrored ||
-            match_mirroring(call, object, &panel, &place)) &&
+            match_mirroring(call, object, changes_table, &panel, &place)) &&
            session_put(call->session, call->task, &panel) &&
            session_put(call->session, call->task, &place);
 }
