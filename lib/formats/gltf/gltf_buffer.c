@@ -135,13 +135,16 @@ static sv_gltf_item *buffer_of(sv_gltf *gltf, sv_span object) {
     return sv_gltf_item_at(gltf, SV_GLTF_BUFFERS, sv_gltf_require(gltf, object, "buffer"));
 }
 
-bool sv_gltf_buffer_is_embedded(sv_gltf *gltf, sv_span object) {
+/* Whether the `buffer` that `object` names has its bytes in the file. */
+static bool is_embedded(sv_gltf *gltf, sv_span object) {
     const sv_gltf_item *buffer = buffer_of(gltf, object);
     return buffer != NULL && (buffer->parsed != NULL || is_binary_chunk(gltf, buffer) ||
                               is_data_uri(sv_gltf_member(gltf, buffer->json, "uri")));
 }
 
-sv_span sv_gltf_buffer_range(sv_gltf *gltf, sv_span object) {
+/* The `byteLength` bytes at the `byteOffset` of the `buffer` that `object` names. Absent after a
+ * failure, which an external buffer is. */
+static sv_span buffer_range(sv_gltf *gltf, sv_span object) {
     uint64_t offset = sv_gltf_integer(gltf, sv_gltf_member(gltf, object, "byteOffset"), 0);
     uint64_t size = sv_gltf_integer(gltf, sv_gltf_require(gltf, object, "byteLength"), 0);
     sv_gltf_item *buffer = buffer_of(gltf, object);
@@ -242,14 +245,14 @@ static bool read_layout(sv_gltf *gltf, sv_span meshopt, meshopt_layout *layout) 
 /* False when the view is to be read from its uncompressed fallback. */
 static bool open_meshopt(sv_gltf *gltf, sv_span json, sv_gltf_view *view) {
     meshopt_layout layout;
-    view->encoded = sv_gltf_buffer_range(gltf, view->meshopt);
+    view->encoded = buffer_range(gltf, view->meshopt);
     if (!read_layout(gltf, view->meshopt, &layout)) {
         return false;
     }
     bool has_header = view->encoded.start != NULL && view->encoded.size > 0;
     unsigned header = has_header ? (unsigned char)view->encoded.start[0] : 0;
     if (header >> 4 == layout.mode->signature && (header & 0xF) > layout.mode->max_version) {
-        if (!sv_gltf_buffer_is_embedded(gltf, json)) {
+        if (!is_embedded(gltf, json)) {
             sv_gltf_fail(gltf, view->meshopt,
                          "meshopt codec version %u cannot be decoded; export with "
                          "EXT_meshopt_compression (gltfpack -c), with Draco, or uncompressed",
@@ -280,7 +283,7 @@ sv_gltf_view *sv_gltf_view_at(sv_gltf *gltf, sv_span index) {
         view.meshopt = sv_gltf_extension(gltf, item->json, "KHR_meshopt_compression");
     }
     if (view.meshopt.start == NULL || !open_meshopt(gltf, item->json, &view)) {
-        sv_span bytes = sv_gltf_buffer_range(gltf, item->json);
+        sv_span bytes = buffer_range(gltf, item->json);
         view.bytes = bytes.start;
         view.size = bytes.size;
     }

@@ -4,13 +4,6 @@
 
 #include "formats/gltf/gltf_document.h"
 
-/* The `byteLength` bytes at the `byteOffset` of the `buffer` that `object` names. Absent after a
- * failure, which an external buffer is. */
-sv_span sv_gltf_buffer_range(sv_gltf *gltf, sv_span object);
-
-/* Whether the `buffer` that `object` names has its bytes in the file. */
-bool sv_gltf_buffer_is_embedded(sv_gltf *gltf, sv_span object);
-
 typedef struct sv_gltf_view {
     size_t size;     /* the file has the bytes for it */
     uint32_t stride; /* 0 when tightly packed */

@@ -5,6 +5,7 @@
  * outline comes to an end. */
 #include "formats/read/triangulate.h"
 
+#include "geometry/base/scalar.h"
 #include "geometry/base/vector.h"
 
 #include <selvage/mesh.h>
@@ -298,10 +299,6 @@ static bool clip_ears(const flat_outline *outline, sv_triangle *triangles, uint6
 }
 
 /* Laying flat, and the choice between the fan and ears. */
-
-static double larger(double a, double b) {
-    return a > b ? a : b;
-}
 
 static double largest_coordinate(sv_vec3 a) {
     return larger(fabs(a.x), larger(fabs(a.y), fabs(a.z)));

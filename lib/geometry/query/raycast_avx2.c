@@ -7,6 +7,8 @@
  * A vector of doubles holds three axes, and a fourth lane that is ignored. */
 #include "geometry/query/raycast_avx2.h"
 
+#include "geometry/base/scalar.h"
+
 #if defined(__x86_64__)
 
 #include <float.h>
@@ -282,14 +284,6 @@ typedef struct crossing {
     const sv_bvh_pack *pack; /* NULL for none */
     size_t slot;
 } crossing;
-
-INLINED double smaller(double a, double b) {
-    return a < b ? a : b;
-}
-
-INLINED double larger(double a, double b) {
-    return a > b ? a : b;
-}
 
 INLINED double determinant(__m128d a, __m128d b) {
     double product = a[1] * b[0];

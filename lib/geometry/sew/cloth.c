@@ -45,7 +45,8 @@ bool sv_cloth_add_triangle(sv_cloth *cloth, sv_cloth_triangle triangle) {
            cloth_allocated(cloth, array_push(&cloth->triangles, &triangle, sizeof triangle));
 }
 
-sv_vec3 sv_cloth_vector(const sv_cloth *cloth, uint32_t from, uint32_t to) {
+/* The world vector between two vertices, before merging. */
+static sv_vec3 vector_between(const sv_cloth *cloth, uint32_t from, uint32_t to) {
     const sv_cloth_vertex *start = &cloth_vertices(cloth)[from];
     const sv_cloth_vertex *end = &cloth_vertices(cloth)[to];
     const sv_panel *panels = cloth->garment->panels;
@@ -57,7 +58,7 @@ sv_vec3 sv_cloth_vector(const sv_cloth *cloth, uint32_t from, uint32_t to) {
 uint32_t sv_cloth_add_mean(sv_cloth *cloth, const uint32_t *vertices, int count) {
     sv_vec3 sum = {0, 0, 0};
     for (int i = 1; i < count; i++) {
-        sum = vec3_add(sum, sv_cloth_vector(cloth, vertices[0], vertices[i]));
+        sum = vec3_add(sum, vector_between(cloth, vertices[0], vertices[i]));
     }
     sv_cloth_vertex first = cloth_vertices(cloth)[vertices[0]];
     return sv_cloth_add_vertex(cloth, vec3_add(first.offset, vec3_divide(sum, count)), first.panel);
@@ -190,7 +191,7 @@ static void place_at_means(const sv_cloth *cloth, const uint32_t *numbers, uint3
     for (uint32_t v = 0; v < cloth->vertices.count; v++) {
         sv_vec3 *sum = &positions[numbers[v]];
         if (member_counts[numbers[v]]++ > 0) {
-            *sum = vec3_add(*sum, sv_cloth_vector(cloth, merges[v], v));
+            *sum = vec3_add(*sum, vector_between(cloth, merges[v], v));
         }
     }
     for (uint32_t v = 0; v < cloth->vertices.count; v++) {
@@ -300,9 +301,9 @@ static void write_triangle(const sv_cloth *cloth, const sv_cloth_triangle *trian
     }
     if (sewn->rest_lengths != NULL) {
         sewn->source_triangles[index] = triangle->source;
-        sewn->rest_lengths[index] = (sv_vec3){vec3_length(sv_cloth_vector(cloth, v[0], v[1])),
-                                              vec3_length(sv_cloth_vector(cloth, v[1], v[2])),
-                                              vec3_length(sv_cloth_vector(cloth, v[2], v[0]))};
+        sewn->rest_lengths[index] = (sv_vec3){vec3_length(vector_between(cloth, v[0], v[1])),
+                                              vec3_length(vector_between(cloth, v[1], v[2])),
+                                              vec3_length(vector_between(cloth, v[2], v[0]))};
     }
 }
 

@@ -115,9 +115,6 @@ bool sv_cloth_add_triangle(sv_cloth *cloth, sv_cloth_triangle triangle);
 /* Adds a vertex at the mean of some others. */
 uint32_t sv_cloth_add_mean(sv_cloth *cloth, const uint32_t *vertices, int count);
 
-/* The world vector between two vertices, before merging. */
-sv_vec3 sv_cloth_vector(const sv_cloth *cloth, uint32_t from, uint32_t to);
-
 /* Merges the vertices and writes the result. Free it even after a failure. `unwelded` may be NULL.
  */
 bool sv_cloth_finish(sv_cloth *cloth, bool maps, sv_sewn *sewn, sv_unwelded *unwelded);

@@ -23,8 +23,9 @@ typedef struct pen {
     sv_status status;
 } pen;
 
-sv_status sv_svg_length(const svg_instance *instance, const char *attribute, double whole,
-                        double *value) {
+/* Reads an attribute as a length, of which 100% is `whole`. If it is absent, `value` stays. */
+static sv_status read_length(const svg_instance *instance, const char *attribute, double whole,
+                             double *value) {
     sv_span text = span_of(sv_svg_attribute(instance->document, instance->element, attribute));
     if (text.size == 0 || span_is_keyword(text, "auto")) {
         return SV_OK;
@@ -41,8 +42,8 @@ sv_status sv_svg_length(const svg_instance *instance, const char *attribute, dou
 
 sv_status sv_svg_lengths(const svg_instance *instance, const char *x, const char *y,
                          sv_vec2 *value) {
-    sv_status status = sv_svg_length(instance, x, instance->viewport.x, &value->x);
-    return status == SV_OK ? sv_svg_length(instance, y, instance->viewport.y, &value->y) : status;
+    sv_status status = read_length(instance, x, instance->viewport.x, &value->x);
+    return status == SV_OK ? read_length(instance, y, instance->viewport.y, &value->y) : status;
 }
 
 static sv_polyline *last_line(const pen *pen) {
@@ -272,7 +273,7 @@ static void draw_ellipse(pen *pen) {
     sv_vec2 radii = {0, 0};
     if (pen->shape->element->kind == SVG_CIRCLE) {
         double whole = hypot(pen->shape->viewport.x, pen->shape->viewport.y) / sqrt(2);
-        pen->status = sv_svg_length(pen->shape, "r", whole, &radii.x);
+        pen->status = read_length(pen->shape, "r", whole, &radii.x);
         radii.y = radii.x;
     } else {
         radii = read_radii(pen);

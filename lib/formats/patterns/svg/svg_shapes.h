@@ -14,11 +14,8 @@ typedef struct svg_instance {
     sv_error *error;
 } svg_instance;
 
-/* Reads an attribute as a length, of which 100% is `whole`. If it is absent, `value` stays. */
-sv_status sv_svg_length(const svg_instance *instance, const char *attribute, double whole,
-                        double *value);
-
-/* The same for a pair, such as "x" and "y", in the viewport. */
+/* Reads two attributes, such as "x" and "y", as lengths in the viewport. For one that is absent,
+ * `value` stays. */
 sv_status sv_svg_lengths(const svg_instance *instance, const char *x, const char *y,
                          sv_vec2 *value);
 

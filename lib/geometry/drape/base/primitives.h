@@ -5,15 +5,8 @@
 #ifndef SELVAGE_DRAPE_PRIMITIVES_H
 #define SELVAGE_DRAPE_PRIMITIVES_H
 
+#include "geometry/base/scalar.h"
 #include "geometry/base/vector.h"
-
-static inline double smaller(double a, double b) {
-    return a < b ? a : b;
-}
-
-static inline double larger(double a, double b) {
-    return a > b ? a : b;
-}
 
 static inline double clamped(double value, double least, double most) {
     return smaller(larger(value, least), most);
