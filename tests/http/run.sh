@@ -1,7 +1,7 @@
 #!/usr/bin/env bash
-# Runs every test_* function of the test_*.sh files here against a real daemon.
+# Runs every test_* function of the test_*.sh files in the folders here against a real daemon.
 set -uo pipefail
-shopt -s inherit_errexit
+shopt -s inherit_errexit globstar
 
 HERE=$(cd "$(dirname "$0")" && pwd)
 ROOT=$(cd "$HERE/../.." && pwd)
@@ -120,7 +120,7 @@ mkdir -p "$RECORD"
 
 # shellcheck disable=SC2119 # the shared daemon takes no flags
 [[ -n $URL ]] || start_daemon
-for file in "$HERE"/test_*.sh; do
+for file in "$HERE"/**/test_*.sh; do
     run_file "$file"
 done
 [[ -z $DAEMON_PID ]] || stop_shared_daemon

@@ -1,7 +1,7 @@
 #!/usr/bin/env bash
 # usage: record.sh SELVAGED FOLDER
 # Fills a small store on each engine with a released daemon, and saves it in a new FOLDER with what
-# that daemon answers from it. tests/http/test_upgrade.sh requires the same of every later version.
+# that daemon answers from it. tests/http/store/test_upgrade.sh requires the same of every later version.
 set -euo pipefail
 shopt -s inherit_errexit
 

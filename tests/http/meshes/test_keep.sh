@@ -1,5 +1,7 @@
 # shellcheck shell=bash
 # Temporary meshes, and listings of large records.
+# shellcheck source=../support/store.sh
+source "$HERE/support/store.sh"
 
 # sew_at X KEEP: sews with the right panel moved to X, and sets $SEWN to the mesh's path.
 sew_at() {

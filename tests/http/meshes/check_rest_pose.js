@@ -3,7 +3,7 @@
 import assert from "node:assert/strict";
 import { Vector3 } from "three";
 import { GLTFLoader } from "three/addons/loaders/GLTFLoader.js";
-import { randomRig } from "./support/rigs.js";
+import { randomRig } from "../support/rigs.js";
 
 const RIGS = 40;
 

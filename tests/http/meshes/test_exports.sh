@@ -11,7 +11,7 @@ glb_holds() {
     json=$ANSWER
     get "$MESH/export?format=glb"
     expect 200
-    node "$HERE/check_glb.js" "$ANSWER" "$json" || fail "the GLB does not hold"
+    node "$HERE/meshes/check_glb.js" "$ANSWER" "$json" || fail "the GLB does not hold"
 }
 
 test_glb_without_uvs_or_parts() { glb_holds "$(grid_obj 4 3)"; }

@@ -1,6 +1,6 @@
 # shellcheck shell=bash
 # What is particular to the PostgreSQL store: opening it, outages, and its password.
-# shellcheck source=support/store.sh
+# shellcheck source=../support/store.sh
 source "$HERE/support/store.sh"
 
 refuses_store() { refuses_to_start "$1" --listen 127.0.0.1:0 --store "$2"; }

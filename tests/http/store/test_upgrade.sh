@@ -1,6 +1,6 @@
 # shellcheck shell=bash
 # Stores that released versions wrote, and stores that a newer version has migrated.
-# shellcheck source=support/released_store.sh
+# shellcheck source=../support/released_store.sh
 source "$HERE/support/released_store.sh"
 
 # replay EXCHANGE: sends a recorded request. The answer must include the recorded one.

@@ -1,6 +1,6 @@
 # shellcheck shell=bash
 # A drape's lines of progress, and clients that read slowly or leave.
-# shellcheck source=support/draping.sh
+# shellcheck source=../support/draping.sh
 source "$HERE/support/draping.sh"
 
 # lines FILTER: applies the jq filter to the array of the answer's lines.

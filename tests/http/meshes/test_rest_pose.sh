@@ -1,13 +1,13 @@
 # shellcheck shell=bash
 # Skins and morph targets, and the meshes that a release stored without them.
-# shellcheck source=support/released_store.sh
+# shellcheck source=../support/released_store.sh
 source "$HERE/support/released_store.sh"
 
 RIGGED=$ROOT/tests/samples/patch_rigged.gltf
 
 test_skins_and_morphs_agree_with_three() {
     needs_npm_packages
-    node "$HERE/check_rest_pose.js" "$URL" || fail 'three.js draws another mesh'
+    node "$HERE/meshes/check_rest_pose.js" "$URL" || fail 'three.js draws another mesh'
 }
 
 test_a_rigged_file_has_its_hash_as_its_id() {

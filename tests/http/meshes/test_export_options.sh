@@ -18,7 +18,7 @@ tube_loads() {
     needs_npm_packages
     get "$MESH/export?format=$1&normals=true&scale=$2${4:+&$4}"
     expect 200
-    node "$HERE/check_export.js" "$1" "$ANSWER" "$2" "$3" || fail "three.js loads a wrong $1"
+    node "$HERE/meshes/check_export.js" "$1" "$ANSWER" "$2" "$3" || fail "three.js loads a wrong $1"
 }
 
 test_three_js_loads_one_smooth_object_in_metres() {

@@ -1,8 +1,8 @@
 # shellcheck shell=bash
 # Draping: the answer, its errors and limits, and repeats.
-# shellcheck source=support/store.sh
+# shellcheck source=../support/store.sh
 source "$HERE/support/store.sh"
-# shellcheck source=support/draping.sh
+# shellcheck source=../support/draping.sh
 source "$HERE/support/draping.sh"
 
 test_a_drape_has_the_welds_maps_and_a_report() {

@@ -1,9 +1,9 @@
 # shellcheck shell=bash
 # shellcheck disable=SC2153 # the support files set STATUS and MESH
 # Two replicas on one PostgreSQL database, asked directly and through nginx.
-# shellcheck source=support/store.sh
+# shellcheck source=../support/store.sh
 source "$HERE/support/store.sh"
-# shellcheck source=support/replicas.sh
+# shellcheck source=../support/replicas.sh
 source "$HERE/support/replicas.sh"
 
 mesh_is_gone_from() {

@@ -1,6 +1,6 @@
 # shellcheck shell=bash
 # Stored rows that are damaged: each fails only what needs it, and can be repaired or deleted.
-# shellcheck source=support/store.sh
+# shellcheck source=../support/store.sh
 source "$HERE/support/store.sh"
 
 # harms TABLE COLUMN CONDITION: prints statements that change a byte of, cut short and lose those rows.

@@ -1,5 +1,7 @@
 # shellcheck shell=bash
 # A session's limits in bytes, which follow from the memory budget.
+# shellcheck source=../support/store.sh
+source "$HERE/support/store.sh"
 
 # Of all names, this one is the longest in JSON.
 QUOTES=$(printf '"%.0s' {1..128})

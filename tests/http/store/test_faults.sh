@@ -2,7 +2,7 @@
 # shellcheck disable=SC2153 # the support files set STATUS and MESH
 # What the daemon keeps through kills, lost files, a full disk and a backup.
 # Damage is in test_damage.sh.
-# shellcheck source=support/store.sh
+# shellcheck source=../support/store.sh
 source "$HERE/support/store.sh"
 
 # Clients that run beside a test, until the daemon is gone. A status other than the wanted one is a

@@ -1,8 +1,8 @@
 # shellcheck shell=bash
 # Two replicas that keep running while a standby, which lacks the last commits, takes over.
-# shellcheck source=support/store.sh
+# shellcheck source=../support/store.sh
 source "$HERE/support/store.sh"
-# shellcheck source=support/replicas.sh
+# shellcheck source=../support/replicas.sh
 source "$HERE/support/replicas.sh"
 
 # The test has a server of its own, so that the standby need not copy other tests' databases.
