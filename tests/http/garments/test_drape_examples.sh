@@ -10,21 +10,21 @@ expect_worn() {
         '[true, true, true, true]'
 }
 
-test_the_example_drapes_a_t_shirt() {
+test_the_example_drapes_a_dress() {
     local examples=$ROOT/api/examples printed=$SCRATCH/printed
-    no_proxy='*' "$examples/drape.sh" "$URL" "$SCRATCH/worn.glb" "$examples/t-shirt.json" 4 >"$printed"
+    no_proxy='*' "$examples/drape.sh" "$URL" "$SCRATCH/worn.glb" "$examples/dress.json" 5 >"$printed"
     same "$(sed -n '/^warning/p' "$printed")" ''
     same "$(sed -n 's/^report: //p' "$printed" | jq -c '[.settled, .inside_body]')" '[true,0]'
-    expect_worn "$SCRATCH/worn.glb" 0.74 0.86
+    expect_worn "$SCRATCH/worn.glb" 0.42 0.56
 }
 
-test_the_readme_drapes_a_dress() {
+test_the_readme_drapes_a_t_shirt() {
     # shellcheck disable=SC2016 # the backquotes are Markdown's
     sed -n '/^## /q; /^api=/,/^```$/{/^```/!p}' "$ROOT/README.md" |
-        sed "s|http://127.0.0.1:8080|$URL|; s|/import|&?spacing=5|" >"$SCRATCH/script"
+        sed "s|http://127.0.0.1:8080|$URL|; s|/import|&?spacing=4|" >"$SCRATCH/script"
     ln -s "$ROOT/api" "$SCRATCH/api"
     (cd "$SCRATCH" && no_proxy='*' bash -euo pipefail script)
-    expect_worn "$SCRATCH/dress.glb" 0.42 0.56
+    expect_worn "$SCRATCH/t-shirt.glb" 0.74 0.86
 }
 
 test_the_designs_are_what_their_scripts_draft() {
