@@ -1,5 +1,5 @@
-/* Skins, morph targets, and what a glTF file may require. tests/http/meshes/check_rest_pose.js compares
- * ordinary rigs with three.js; these are the cases that three.js does not decide. */
+/* Skins, morph targets, and what a glTF file may require. tests/http/meshes/check_rest_pose.js
+ * compares ordinary rigs with three.js; these are the cases that three.js does not decide. */
 #include "support/mesh_files.h"
 #include "support/shapes.h"
 #include "support/suite.h"
