@@ -55,7 +55,25 @@ static bool is_among(uint32_t list, const uint32_t *lists, uint32_t count) {
     return false;
 }
 
-/* The first list of the chain that holds `list`, or `list` itself in a ring. */
+/* The side's other lists go into the widest gap of a ring. A ring of them all starts at `list`. */
+static uint32_t head_of_ring(const ordering *side, uint32_t list, uint32_t placed) {
+    sv_side_link widest = side->links[list];
+    uint32_t at = list;
+    for (uint32_t size = 1; size < side->given.list_count; size++) {
+        sv_side_link link = side->links[at];
+        if (link.next == SV_NONE || is_among(link.next, side->order, placed)) {
+            break;
+        }
+        widest = link.gap >= widest.gap ? link : widest;
+        if (link.next == list) {
+            return widest.next;
+        }
+        at = link.next;
+    }
+    return list;
+}
+
+/* The first list of the chain or ring that holds `list`. */
 static uint32_t head_of_chain(const ordering *side, uint32_t list, uint32_t placed) {
     uint32_t count = side->given.list_count;
     uint32_t head = list;
@@ -69,7 +87,7 @@ static uint32_t head_of_chain(const ordering *side, uint32_t list, uint32_t plac
         }
         head = before;
     }
-    return list;
+    return head_of_ring(side, list, placed);
 }
 
 /* Chains that nothing connects keep the order in which they were given. */

@@ -81,6 +81,12 @@ test_lists_are_ordered_along_loops_and_through_seams() {
     expect 200 .a '["s top","r left"]'
 }
 
+test_lists_of_one_loop_stay_in_order_beside_an_unconnected_list() {
+    four_squares
+    seam edge '["p right","p bottom","q top"]' '"r top"'
+    expect 200 .a '["p bottom","p right","q top"]'
+}
+
 test_a_ring_is_opened_where_the_other_side_is() {
     local facing='[.stitches[] | select(.a.panel == "p" and .b.panel == "r") | .a.s] | [min, max]'
     four_squares
