@@ -6,6 +6,7 @@
 #include <errno.h>
 #include <fcntl.h>
 #include <stdio.h>
+#include <sys/sysmacros.h>
 #include <unistd.h>
 
 enum {
@@ -27,14 +28,16 @@ bool sqlite_watch_start(sqlite_watch *watch, sqlite_connection *connection, faul
                 "cannot find its files (%s); check its path and permissions", strerror(errno));
 }
 
-/* An open file keeps its inode, so no new file can have the same number. */
+/* An open file keeps its inode, so no new file can have the same number. Only that is asked for:
+ * once a file's times have been read, Linux must record them anew at the next write. */
 static file_state look_at(const sqlite_watch *watch, file_role role) {
-    struct stat now;
-    if (stat(watch->paths[role], &now) != 0) {
+    struct statx now;
+    if (statx(AT_FDCWD, watch->paths[role], 0, STATX_INO, &now) != 0) {
         return errno == ENOENT || errno == ENOTDIR ? FILE_MISSING : FILE_IN_PLACE;
     }
     const struct stat *opened = &watch->opened[role];
-    bool is_same = now.st_dev == opened->st_dev && now.st_ino == opened->st_ino;
+    bool is_same = makedev(now.stx_dev_major, now.stx_dev_minor) == opened->st_dev &&
+                   now.stx_ino == opened->st_ino;
     return is_same ? FILE_IN_PLACE : FILE_REPLACED;
 }
 
