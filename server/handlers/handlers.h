@@ -71,6 +71,7 @@ bool handle_seam_put(call *call);
 bool handle_seam_delete(call *call);
 bool handle_find_seams(call *call);
 bool handle_fold(call *call);
+bool handle_placing_get(call *call);
 bool handle_sew(call *call);
 
 /* drape/drape.c */

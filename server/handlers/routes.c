@@ -55,6 +55,7 @@ static const route ROUTES[] = {
     {"POST", SESSION "/find_seams", ACCESS_SESSION, BODY_OPTIONAL_JSON, PACE_LONG,
      handle_find_seams},
     {"POST", SESSION "/fold", ACCESS_SESSION, BODY_OPTIONAL_JSON, PACE_LONG, handle_fold},
+    {"GET", SESSION "/placing", ACCESS_SESSION, BODY_IGNORED, PACE_LONG, handle_placing_get},
     {"POST", SESSION "/sew", ACCESS_SESSION, BODY_OPTIONAL_JSON, PACE_LONG, handle_sew},
     {"POST", SESSION "/drape", ACCESS_SESSION, BODY_OPTIONAL_JSON, PACE_LONG, handle_drape},
 

@@ -642,6 +642,29 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/v1/sessions/{id}/placing": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                /** @description The session. */
+                id: components["parameters"]["SessionId"];
+            };
+            cookie?: never;
+        };
+        /**
+         * Check the panels' places round the body
+         * @description Names the seams whose panels are set where they cannot meet, as a sleeve on the wrong arm is. A seam is left out while one of its panels has `placed` false. Without a body there are no warnings.
+         */
+        get: operations["checkPlacing"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/v1/sessions/{id}/body": {
         parameters: {
             query?: never;
@@ -1151,6 +1174,11 @@ export interface components {
              * @default 0
              */
             turn?: number;
+            /**
+             * @description Sets a panel that is sewn into a tube, such as a one-piece sleeve, on the limb's outer side, wherever round the limb the spot is.
+             * @default false
+             */
+            follow_seams?: boolean;
             up?: components["schemas"]["VectorInput"];
         };
         /** @description A new panel needs `mesh`. With `table` or `placed`, a `transform` that is left out is kept. */
@@ -1775,6 +1803,18 @@ export interface components {
                 [key: string]: components["schemas"]["Panel"];
             };
         };
+        PlacingCheck: {
+            warnings: components["schemas"]["PlacingWarning"][];
+        };
+        PlacingWarning: {
+            /**
+             * @description Most of the seam's stitches run from the body's left to its right, or have one end much higher than the other.
+             * @enum {string}
+             */
+            code: "crosses_body" | "far_apart";
+            detail: string;
+            seam: string;
+        };
         FindSeamsRequest: {
             /** @description How far apart two borders may be, in the world. Default: a quarter of the longer boundary edge at each place. */
             max_gap?: number;
@@ -2310,6 +2350,8 @@ export type SeamWarning = components['schemas']['SeamWarning'];
 export type Seam = components['schemas']['Seam'];
 export type FoldRequest = components['schemas']['FoldRequest'];
 export type Folding = components['schemas']['Folding'];
+export type PlacingCheck = components['schemas']['PlacingCheck'];
+export type PlacingWarning = components['schemas']['PlacingWarning'];
 export type FindSeamsRequest = components['schemas']['FindSeamsRequest'];
 export type FoundSeam = components['schemas']['FoundSeam'];
 export type FoundSeams = components['schemas']['FoundSeams'];
@@ -4635,6 +4677,46 @@ export interface operations {
             404: components["responses"]["NotFound"];
             409: components["responses"]["Conflict"];
             412: components["responses"]["RevisionMismatch"];
+            413: components["responses"]["TooLarge"];
+            422: components["responses"]["Unprocessable"];
+            "5XX": components["responses"]["ServerError"];
+        };
+    };
+    checkPlacing: {
+        parameters: {
+            query?: never;
+            header?: {
+                /** @description The `ETag` of a copy that the client holds. */
+                "If-None-Match"?: components["parameters"]["IfNoneMatch"];
+            };
+            path: {
+                /** @description The session. */
+                id: components["parameters"]["SessionId"];
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description What is wrong with the places. */
+            200: {
+                headers: {
+                    ETag: components["headers"]["ETag"];
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "warnings": []
+                     *     }
+                     */
+                    "application/json": components["schemas"]["PlacingCheck"];
+                };
+            };
+            304: components["responses"]["NotModified"];
+            400: components["responses"]["BadRequest"];
+            401: components["responses"]["Unauthorized"];
+            403: components["responses"]["Forbidden"];
+            404: components["responses"]["NotFound"];
             413: components["responses"]["TooLarge"];
             422: components["responses"]["Unprocessable"];
             "5XX": components["responses"]["ServerError"];

@@ -22,6 +22,7 @@ import type {
   Panel,
   PanelChange,
   PickRequest,
+  PlacingCheck,
   Seam,
   SeamInput,
   Session,
@@ -232,6 +233,12 @@ export class SessionHandle {
     return dataOf(
       this.#api.POST("/v1/sessions/{id}/fold", { ...this.#changeWhole(options), body }),
     );
+  }
+
+  /** Names the seams whose panels are set where they cannot meet round the body. */
+  checkPlacing({ signal }: CallOptions = {}): Promise<PlacingCheck> {
+    const params = { path: { id: this.id } };
+    return dataOf(this.#api.GET("/v1/sessions/{id}/placing", { params, signal }));
   }
 
   /** Makes the sewn mesh, which `Meshes.export` downloads. The session stays as it is. */

@@ -68,8 +68,9 @@ size_t answer_size(void) {
 /* The reader of panels refers to these two, but a saved session asks for neither. Leaving them out
  * keeps the cloth solver out of the module. */
 
-bool set_on_body(call *call, const json_value *request, const cached_mesh *mesh,
+bool set_on_body(call *call, const char *name, const json_value *request, const cached_mesh *mesh,
                  sv_transform *transform) {
+    (void)name;
     (void)request;
     (void)mesh;
     (void)transform;

@@ -34,6 +34,17 @@ SV_API sv_status sv_placing_options_set_turn(sv_placing_options *options, double
 SV_API sv_status sv_placing_options_set_up(sv_placing_options *options, sv_vec3 up,
                                            sv_error *error);
 
+/* Says that the panel is sewn into a tube of this girth, or with 0 that it is not. On a limb a tube
+ * is set on the outer side, wherever round the limb the point is. One that is too narrow for the
+ * trunk goes from a shoulder to the arm. */
+SV_API sv_status sv_placing_options_set_tube(sv_placing_options *options, double girth,
+                                             sv_error *error);
+
+/* Sets `girth` to the longest stitch of the seams that close a flat panel into a tube, as a
+ * one-piece sleeve's does, or to 0. A dart closes no tube. Fails as sv_seam_stitch does. */
+SV_API sv_status sv_garment_measure_tube(const sv_garment *garment, uint32_t panel, sv_job *job,
+                                         double *girth, sv_error *error);
+
 /* Finds the transform that sets a panel's middle before the spot of the body that is nearest to
  * `point`. Its front faces outward, its grain points up the limb or trunk there, and all of it
  * clears the body by the gap. It is only turned and moved, so it keeps its scale and mirroring.
@@ -44,6 +55,18 @@ SV_API sv_status sv_placing_options_set_up(sv_placing_options *options, sv_vec3 
 SV_API sv_status sv_place_on_body(const sv_panel *panel, const sv_panel *body, sv_vec3 point,
                                   const sv_placing_options *options, sv_transform *transform,
                                   sv_error *error);
+
+typedef enum sv_seam_reach {
+    SV_SEAM_WITHIN_REACH,
+    SV_SEAM_CROSSES_BODY, /* it runs from the body's left to its right */
+    SV_SEAM_FAR_APART,    /* one side is much higher than the other */
+} sv_seam_reach;
+
+/* Fills `reaches`, one for each seam, with what holds for most of its stitches between different
+ * panels. Up is whichever of +y and +z the body is longer along. Round a body that has no front,
+ * such as a ball, every seam is within reach. `job` may be NULL. Fails as sv_seam_stitch does. */
+SV_API sv_status sv_garment_check_placing(const sv_garment *garment, const sv_panel *body,
+                                          sv_job *job, sv_seam_reach *reaches, sv_error *error);
 
 /* Shares panels that lie in one plane between a front and a back layer, and moves each until its
  * seams face their partners. A panel that is sewn into a tube, such as a one-piece sleeve, may

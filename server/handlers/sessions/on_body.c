@@ -1,6 +1,7 @@
 #include "handlers/sessions/on_body.h"
 
 #include "handlers/call/call_session.h"
+#include "handlers/sessions/garment.h"
 #include "handlers/sessions/panels.h"
 #include "json/geometry.h"
 
@@ -42,10 +43,31 @@ static bool read_options(const json_value *request, const mesh_marks *marks,
     return !json_failed(request);
 }
 
-bool set_on_body(call *call, const json_value *request, const cached_mesh *mesh,
+/* A panel that is new has no seams yet. */
+static bool follow_seams(call *call, const char *name, sv_placing_options *options) {
+    const item *panel = session_find(call->session, ITEM_PANEL, name);
+    if (panel == NULL) {
+        return true;
+    }
+    sv_garment garment;
+    sv_job *job = garment_from_session(call, NULL, &garment) ? call_job(call) : NULL;
+    if (job == NULL) {
+        return false;
+    }
+    double girth = 0;
+    sv_error error;
+    sv_status status = sv_garment_measure_tube(&garment, session_index_of(call->session, panel),
+                                               job, &girth, &error);
+    return library_succeeded(call->fault, status, &error) &&
+           library_succeeded(call->fault, sv_placing_options_set_tube(options, girth, &error),
+                             &error);
+}
+
+bool set_on_body(call *call, const char *name, const json_value *request, const cached_mesh *mesh,
                  sv_transform *transform) {
     const item *stored = session_find(call->session, ITEM_BODY, BODY_NAME);
-    if (json_expect_object(request, KEYWORDS("ray", "point", "gap", "turn", "up")) &&
+    if (json_expect_object(request,
+                           KEYWORDS("ray", "point", "gap", "turn", "up", "follow_seams")) &&
         stored == NULL) {
         json_refuse(request, "needs a body, and the session has none; PUT one first");
     }
@@ -55,6 +77,7 @@ bool set_on_body(call *call, const json_value *request, const cached_mesh *mesh,
         return false;
     }
     sv_vec3 point = read_spot(request, &body);
+    bool follows_seams = json_bool_or(JSON_AT(request, "follow_seams"), false);
     sv_panel panel = {mesh->geometry, *transform};
     sv_placing_options *options = NULL;
     sv_error error;
@@ -62,6 +85,7 @@ bool set_on_body(call *call, const json_value *request, const cached_mesh *mesh,
         call_ok(call) &&
         library_succeeded(call->fault, sv_placing_options_create(&options, &error), &error) &&
         read_options(request, mesh->record.marks, options) &&
+        (!follows_seams || follow_seams(call, name, options)) &&
         json_accept(request, sv_place_on_body(&panel, &body, point, options, transform, &error),
                     &error);
     sv_placing_options_destroy(options);

@@ -56,7 +56,7 @@ static bool put_panel_or_carry(call *call, const char *name, const json_value *o
     }
     memcpy(panel.panel.mesh, mesh->record.id, MESH_ID_SIZE);
     if (json_has(object, "on_body") &&
-        (!set_on_body(call, JSON_AT(object, "on_body"), mesh, &panel.panel.transform) ||
+        (!set_on_body(call, name, JSON_AT(object, "on_body"), mesh, &panel.panel.transform) ||
          (old != NULL && !mark_as_placed(call, name)))) {
         return false;
     }

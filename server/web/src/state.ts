@@ -8,6 +8,7 @@ import type {
   Fabric,
   Loop,
   Mesh,
+  PlacingWarning,
   Seam,
   SewWarning,
   Unit,
@@ -69,6 +70,8 @@ export interface State {
   history: { undo: boolean; redo: boolean };
   /** How many seams the server would make where pieces touch. */
   touching: number;
+  /** The seams whose pieces cannot meet from their places round the body. */
+  unreachable: PlacingWarning[];
   result: Result | null;
 
   link: "up" | "slow" | "down";
@@ -77,6 +80,8 @@ export interface State {
   /** The cloth as it is draped. */
   settling: { shape: Shape; positions: Float32Array } | null;
 
+  /** Counts the times that the page has laid the table out, after each of which it is fitted. */
+  layouts: number;
   step: Step;
   tool: Tool;
   /** The side that the next border joins. */
@@ -111,10 +116,12 @@ const current: State = {
   body: null,
   history: { undo: false, redo: false },
   touching: 0,
+  unreachable: [],
   result: null,
   link: "up",
   task: null,
   settling: null,
+  layouts: 0,
   step: "sew",
   tool: "pick",
   fabric: "cotton",

@@ -10,6 +10,9 @@ static const double SKIN = 1e-4; /* rays start this far from the surface */
 static const double SMOOTHING_RADIUS = 0.02;
 static const double THICKEST_LIMB = 0.07;
 static const double NARROWEST_TRUNK = 0.05; /* from its middle to its side */
+static const double WIDEST_SLEEVE = 0.3;    /* round it */
+static const double LOWEST_SHOULDER = 0.1;  /* above the body's centre */
+static const double SHOULDER_STEP = 0.02;
 
 /* The cosines of the angles within which a panel is set square to the trunk: 35 and 20 degrees. */
 static const double FRONT_COSINE = 0.82;
@@ -26,6 +29,7 @@ enum {
     RAY_COUNT = LATTICE * LATTICE * LATTICE,
     CENTRING_ROUNDS = 3,
     SQUARINGS = 24,
+    SHOULDER_STEPS = 5,
 };
 
 /* A symmetric matrix. */
@@ -257,45 +261,118 @@ static moments look_around(const figure *figure, sv_vec3 *centre, double radius)
     return normals;
 }
 
-static sv_vec3 find_limb_axis(const figure *figure, sv_vec3 centre, double radius) {
+/* Also moves `centre` to the limb's middle. */
+static sv_vec3 find_limb_axis(const figure *figure, sv_vec3 *centre, double radius) {
     moments normals = {0};
     for (int round = 0; round < CENTRING_ROUNDS; round++) {
-        normals = look_around(figure, &centre, radius);
+        normals = look_around(figure, centre, radius);
     }
     sv_vec3 axis = least_direction(normals);
     sv_vec3 up = figure->axes.y;
     bool is_outstretched = length_of(rejection_of(axis, up)) > OUTSTRETCHED_SINE;
     return aligned(axis,
-                   is_outstretched ? rejection_of(vec3_sub(figure->axes.origin, centre), up) : up);
+                   is_outstretched ? rejection_of(vec3_sub(figure->axes.origin, *centre), up) : up);
 }
 
-static sv_axes axes_at(const figure *figure, sv_vec3 point, sv_vec3 normal) {
+/* A spot of the surface, and what lies under it. */
+typedef struct section {
+    sv_axes axes;
+    bool is_limb;
+    sv_vec3 centre; /* of a limb */
+    double radius;
+} section;
+
+/* False if the body has no surface within reach. */
+static bool find_section(const figure *figure, sv_vec3 point, section *found) {
+    sv_vec3 normal = snap_to_surface(figure->body, &point);
+    if (!(length_of(normal) > 0)) {
+        return false;
+    }
+    normal = smooth_normal(figure, point, turn_outward(figure, point, normal));
     sv_vec3 inward = vec3_scale(normal, -1);
     double thickness = THICKEST_LIMB * figure->size;
     sv_hit hit;
     if (cast(figure, moved(point, inward, SKIN * figure->size), inward, &hit)) {
         thickness = clamped(hit.distance, SMOOTHING_RADIUS * figure->size, thickness);
     }
-    sv_vec3 centre = moved(point, inward, thickness / 2);
-    if (!is_in_trunk(figure, centre)) {
-        sv_vec3 axis = find_limb_axis(figure, centre, thickness / 2);
+    *found = (section){.axes = axes_from(point, figure->axes.y, square_to_trunk(figure, normal)),
+                       .centre = moved(point, inward, thickness / 2),
+                       .radius = thickness / 2};
+    if (!is_in_trunk(figure, found->centre)) {
+        sv_vec3 axis = find_limb_axis(figure, &found->centre, found->radius);
         sv_vec3 outward = rejection_of(normal, axis);
-        if (length_of(axis) > 0 && length_of(outward) > SKIN) {
-            return axes_from(point, axis, direction_of(outward));
+        found->is_limb = length_of(axis) > 0 && length_of(outward) > SKIN;
+        if (found->is_limb) {
+            found->axes = axes_from(point, axis, direction_of(outward));
         }
     }
-    return axes_from(point, figure->axes.y, square_to_trunk(figure, normal));
+    return true;
 }
 
-bool sv_body_spot_find(const sv_panel *body, sv_vec3 point, sv_vec3 up, sv_body_spot *spot) {
-    figure figure = {.body = body};
+/* Tubes */
+
+/* A tube that is too narrow for the trunk, and was aimed at a shoulder, is meant for the arm. */
+static void move_off_shoulder(const figure *figure, section *found) {
+    sv_vec3 start = found->axes.origin;
+    sv_vec3 local = point_in_axes(&figure->axes, start);
+    if (fabs(local.x) < NARROWEST_TRUNK * figure->size ||
+        local.y < LOWEST_SHOULDER * figure->size) {
+        return;
+    }
+    for (int step = 1; step <= SHOULDER_STEPS; step++) {
+        double aside = copysign(step * SHOULDER_STEP * figure->size, local.x);
+        section next;
+        if (find_section(figure, moved(start, figure->axes.x, aside), &next) && next.is_limb) {
+            *found = next;
+            return;
+        }
+    }
+}
+
+/* The top of an outstretched arm, or the outside of a limb that hangs. A tube that is set there
+ * closes along the limb's inner side, where its seam belongs. */
+static sv_axes outer_side_of(const figure *figure, const section *limb) {
+    const sv_axes *body = &figure->axes;
+    sv_vec3 axis = limb->axes.y;
+    double side = copysign(1, point_in_axes(body, limb->centre).x);
+    sv_vec3 outward =
+        moved(vec3_scale(vec3_cross(axis, body->z), side), body->y, fabs(vec3_dot(axis, body->z)));
+    outward = direction_of(rejection_of(outward, axis));
+    return length_of(outward) > 0
+               ? axes_from(moved(limb->centre, outward, limb->radius), axis, outward)
+               : limb->axes;
+}
+
+static bool measure_figure(figure *figure, sv_vec3 up) {
     moments spread = {0};
-    sv_vec3 normal = snap_to_surface(body, &point);
-    if (!(length_of(normal) > 0) || !measure_spread(&figure, &spread)) {
+    if (!measure_spread(figure, &spread)) {
         return false;
     }
-    orient_figure(&figure, spread, up);
-    normal = smooth_normal(&figure, point, turn_outward(&figure, point, normal));
-    *spot = (sv_body_spot){axes_at(&figure, point, normal), figure.size};
+    orient_figure(figure, spread, up);
+    return true;
+}
+
+bool sv_body_spot_find(const sv_panel *body, sv_vec3 point, sv_vec3 up, double girth,
+                       sv_body_spot *spot) {
+    figure figure = {.body = body};
+    section found;
+    if (!measure_figure(&figure, up) || !find_section(&figure, point, &found)) {
+        return false;
+    }
+    bool is_tube = girth > 0 && figure.has_front;
+    if (is_tube && !found.is_limb && girth < WIDEST_SLEEVE * figure.size) {
+        move_off_shoulder(&figure, &found);
+    }
+    sv_axes axes = is_tube && found.is_limb ? outer_side_of(&figure, &found) : found.axes;
+    *spot = (sv_body_spot){axes, figure.size};
+    return true;
+}
+
+bool sv_body_middle_find(const sv_panel *body, sv_vec3 up, sv_body_spot *middle) {
+    figure figure = {.body = body};
+    if (!measure_figure(&figure, up) || !figure.has_front) {
+        return false;
+    }
+    *middle = (sv_body_spot){figure.axes, figure.size};
     return true;
 }

@@ -19,7 +19,12 @@ static inline sv_corners world_corners(const sv_panel *panel, uint32_t triangle)
 }
 
 /* For the spot nearest to `point`. `up` is of length 1, or zero to choose between +y and +z. False
- * for a body without area. */
-bool sv_body_spot_find(const sv_panel *body, sv_vec3 point, sv_vec3 up, sv_body_spot *spot);
+ * for a body without area. With a `girth` above zero, the spot is for a tube, as placing.h
+ * describes. */
+bool sv_body_spot_find(const sv_panel *body, sv_vec3 point, sv_vec3 up, double girth,
+                       sv_body_spot *spot);
+
+/* The centre of the body, with x sideways and y up. False if it has no area or no front. */
+bool sv_body_middle_find(const sv_panel *body, sv_vec3 up, sv_body_spot *middle);
 
 #endif

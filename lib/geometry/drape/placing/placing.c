@@ -24,6 +24,7 @@ struct sv_placing_options {
     sv_vec3 up; /* zero to go by the body's shape */
     double gap; /* negative for the default */
     double turn;
+    double girth; /* zero unless the panel is a tube */
 };
 
 static const sv_placing_options DEFAULTS = {.grain = {0, 1, 0}, .gap = -1};
@@ -71,6 +72,14 @@ sv_status sv_placing_options_set_up(sv_placing_options *options, sv_vec3 up, sv_
     if (!vec3_normalize(up, &options->up)) {
         return SV_FAIL(error, SV_INVALID_ARGUMENT, "up must be finite, and not zero");
     }
+    return SV_OK;
+}
+
+sv_status sv_placing_options_set_tube(sv_placing_options *options, double girth, sv_error *error) {
+    if (!(girth >= 0 && isfinite(girth))) {
+        return SV_FAIL(error, SV_INVALID_ARGUMENT, "the girth must be finite, and not negative");
+    }
+    options->girth = girth;
     return SV_OK;
 }
 
@@ -212,7 +221,7 @@ sv_status sv_place_on_body(const sv_panel *panel, const sv_panel *body, sv_vec3 
                        "place it with a transform");
     }
     sv_body_spot spot;
-    if (!sv_body_spot_find(body, point, options->up, &spot)) {
+    if (!sv_body_spot_find(body, point, options->up, options->girth, &spot)) {
         return SV_FAIL(error, SV_INVALID_ARGUMENT,
                        "the body has no surface within reach of the point");
     }

@@ -3,12 +3,21 @@
 import type { Seam, SeamWarning } from "selvage-client";
 import { seamTitle } from "../names.ts";
 import { listsOf, state } from "../state.ts";
+import { goTo } from "../work/draping.ts";
 import { straySeams } from "../work/guide.ts";
-import { closeCracks, weldFor } from "../work/pieces.ts";
-import { deleteBorders, extendSide, selectSeam, straightenSeam } from "../work/seams.ts";
+import { closeCracks, selectPiece, weldFor } from "../work/pieces.ts";
+import {
+  deleteBorders,
+  extendSide,
+  piecesIn,
+  seamsOn,
+  selectSeam,
+  straightenSeam,
+  unreachableShare,
+} from "../work/seams.ts";
 import { listOf } from "./format.ts";
 import type { Offer } from "./notices.ts";
-import { isFaulty, seamWarning } from "./wording.ts";
+import { isFaulty, placingWarning, resultWarning, seamWarning } from "./wording.ts";
 
 export type Remark = [text: string, offer?: Offer | undefined];
 
@@ -35,6 +44,30 @@ export function faults(): Remark[] {
   );
 }
 
+/** Cloth can be drawn a long way to its place, and the drape has the last word. */
+function isWornWell(): boolean {
+  const ruinous = ["too_tight", "tangled", "fell_off"];
+  const { maps, warnings = [] } = state.result ?? {};
+  return Boolean(maps) && !warnings.some(({ code }) => ruinous.includes(code));
+}
+
+/** A seam has two pieces or more. The one that is being placed is blamed, or else the worst off. */
+export function misplacedPiece(): Remark[] {
+  const blame = (name: string): number =>
+    unreachableShare(name) + Number(name === state.selectedPiece);
+  const suspects = [...state.pieces.keys()].filter((name) => unreachableShare(name) > 0);
+  const name = suspects.sort((a, b) => blame(a) - blame(b)).at(-1);
+  const warning = name && state.unreachable.find(({ seam }) => seamsOn(name).has(seam));
+  if (!warning || isWornWell()) {
+    return [];
+  }
+  const act = (): void => {
+    goTo("place");
+    selectPiece(name);
+  };
+  return [[placingWarning(name, warning), { text: "Set it again", act }]];
+}
+
 export function strays(): Remark[] {
   return straySeams().map((name) => {
     const seam = state.seams.get(name);
@@ -52,11 +85,20 @@ export function cracks(): Remark[] {
     ]);
 }
 
+/** What the garment that is showing has wrong with it, with one text for each kind. */
+export function resultConcerns(): string[] {
+  // The session's own faults have a twisted seam already, and no size cures a misplaced piece.
+  const told = misplacedPiece().length > 0 ? ["twisted", "too_tight"] : ["twisted"];
+  const warnings = (state.result?.warnings ?? []).filter(({ code }) => !told.includes(code));
+  const codes = new Set(warnings.map(({ code }) => code));
+  return [...codes].map((code) => resultWarning(warnings.filter((each) => each.code === code)));
+}
+
 /** The pieces that no seam joins to another. */
 export function strandedPieces(): Remark[] {
   const joined = new Set(
-    [...state.seams.values()].flatMap((seam) => {
-      const pieces = new Set(listsOf(seam).map((list) => state.lists.get(list)?.panel));
+    [...state.seams.keys()].flatMap((seam) => {
+      const pieces = piecesIn(seam);
       return pieces.size > 1 ? [...pieces] : [];
     }),
   );

@@ -12,13 +12,22 @@ import { selectPiece } from "../work/pieces.ts";
 import { finishSample } from "../work/sample.ts";
 import {
   deleteBorders,
-  isPlacingTube,
   seamsOn,
   selectSeam,
   sewTouchingPieces,
+  unreachableShare,
 } from "../work/seams.ts";
 import { abortCalls } from "../work/server.ts";
-import { cracks, faults, type Remark, remarkOn, strandedPieces, strays } from "./concerns.ts";
+import {
+  cracks,
+  faults,
+  misplacedPiece,
+  type Remark,
+  remarkOn,
+  resultConcerns,
+  strandedPieces,
+  strays,
+} from "./concerns.ts";
 import { button, byId, fill } from "./dom.ts";
 import { count } from "./format.ts";
 import type { Offer } from "./notices.ts";
@@ -133,15 +142,17 @@ function sewingHint(): Remark {
 }
 
 function selectedPieceHint(name: string): Remark {
+  const [misplaced] = misplacedPiece();
+  if (misplaced && unreachableShare(name) > 0) {
+    const leave = { text: "Leave it", act: () => selectPiece(unplacedPieces()[0] ?? null) };
+    return [misplaced[0], leave];
+  }
   const isPlaced = state.pieces.get(name)?.placed;
   const done = isPlaced ? { text: "Done", act: () => selectPiece(null) } : undefined;
   const partners = [...state.pieces].filter(([other, { placed }]) => placed && other !== name);
   const meets = partners.some(([other]) => [...seamsOn(other)].some((it) => seamsOn(name).has(it)));
   const cue = meets ? " It is sewn to the blue borders." : "";
-  const text = isPlacingTube()
-    ? `Click the top of the arm, or the outside of the leg, that “${name}” goes round.`
-    : `Click the body where the middle of “${name}” goes, or drag to turn it.`;
-  return [text + cue, done];
+  return [`Click the body where the middle of “${name}” goes. Drag to see its back.${cue}`, done];
 }
 
 function placingHint(): Remark {
@@ -163,7 +174,7 @@ function placingHint(): Remark {
     return [`“${unplaced}” has no place on the body yet.`, offer];
   }
   const ready = "Every piece has its place. The threads should be short, and pass round the body.";
-  return faults()[0] ?? strandedPieces()[0] ?? [ready];
+  return faults()[0] ?? misplacedPiece()[0] ?? strandedPieces()[0] ?? [ready];
 }
 
 function resultHint({ warnings, maps, shape }: Result): Remark {
@@ -173,7 +184,7 @@ function resultHint({ warnings, maps, shape }: Result): Remark {
     return [`${made}, but still in ${components} parts that no seam joins.`, TO_SEAMS];
   }
   if (warnings.length > 0) {
-    return [`${made}, but with ${count(warnings.length, "thing")} to check.`];
+    return [`${made}, but with ${count(resultConcerns().length || 1, "thing")} to check.`];
   }
   if (!maps && isFlat(meshBox(shape.record))) {
     return ["Joined, but it lies flat. Place the pieces, or drape them, to give it a shape."];
@@ -183,7 +194,7 @@ function resultHint({ warnings, maps, shape }: Result): Remark {
 }
 
 function wearingHint(): Remark {
-  const [fault] = faults();
+  const [fault] = [...faults(), ...misplacedPiece()];
   if (fault) {
     return fault;
   }
@@ -227,7 +238,8 @@ export function showHint([text, offer]: Remark = currentHint()): void {
     byId("hint").textContent = text;
   }
   const isDoubtful = state.step === "wear" && state.result?.warnings.length;
-  const isWarning = state.link !== "up" || isDoubtful || faults().some(([it]) => it === text);
+  const isFault = [...faults(), ...misplacedPiece()].some(([it]) => it === text);
+  const isWarning = state.link !== "up" || isDoubtful || isFault;
   byId("lead").classList.toggle("alarmed", Boolean(isWarning));
   const className = offer?.act === finishSample && state.seams.size === 0 ? "primary" : "";
   offered = offer;

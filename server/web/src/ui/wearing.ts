@@ -5,9 +5,8 @@ import { FABRICS, state, update } from "../state.ts";
 import { bodyName, MANNEQUIN, removeBody, turnBody, useMannequin } from "../work/body.ts";
 import { chooseFabric, downloadResult, join } from "../work/draping.ts";
 import { unitOfGarment } from "../work/session.ts";
-import { faults, strandedPieces } from "./concerns.ts";
+import { faults, misplacedPiece, resultConcerns, strandedPieces } from "./concerns.ts";
 import { button, byId, type Child, choices, element, section } from "./dom.ts";
-import { resultWarning } from "./wording.ts";
 
 const OTHER_FORMATS: ExportFormat[] = ["obj", "ply", "stl", "json"];
 
@@ -35,12 +34,8 @@ export function bodySection(): HTMLElement {
 }
 
 export function checkSection(): Child {
-  // The session's own faults have a twisted seam already.
-  const ofResult = (state.result?.warnings ?? []).filter(({ code }) => code !== "twisted");
-  const texts = [
-    ...[...faults(), ...strandedPieces()].map(([text]) => text),
-    ...ofResult.map(resultWarning),
-  ];
+  const causes = [...faults(), ...misplacedPiece(), ...strandedPieces()];
+  const texts = [...causes.map(([text]) => text), ...resultConcerns()];
   return (
     texts.length > 0 && section("To check", ...texts.map((text) => element("p", "warning", text)))
   );

@@ -1,8 +1,8 @@
 // The server's errors and warnings, in the user's words. The server's own texts are written for
 // programmers, and name fields and flags that the page has no control for.
 
-import { type Seam, type SeamWarning, SelvageError } from "selvage-client";
-import { seamTitle } from "../names.ts";
+import { type PlacingWarning, type Seam, type SeamWarning, SelvageError } from "selvage-client";
+import { seamNumber, seamTitle } from "../names.ts";
 import type { Result } from "../state.ts";
 import type { Notes } from "../work/recent.ts";
 import { causeOf, hasCode } from "../work/server.ts";
@@ -50,7 +50,7 @@ function hasApiWords(text: string): boolean {
 }
 
 function causeIn(detail: string): string | undefined {
-  const [cause] = detail.split(/; |\. | \(/);
+  const [cause] = detail.split(/; |\. | (?:near |at )?\(/);
   const reworded = cause.replace(/"[^"]*"|\b(panel|list)(?=s?\b)/g, (whole, word) =>
     word ? (word === "panel" ? "piece" : "border") : whole,
   );
@@ -106,21 +106,31 @@ export function seamWarning(name: string, seam: Seam, { code }: SeamWarning): st
   }[code];
 }
 
-export function resultWarning(warning: Result["warnings"][number]): string {
-  const names = "panels" in warning ? (warning.panels ?? []) : [];
-  const where = names.length > 0 ? ` Look at ${listOf(names)}.` : "";
-  const seam = `“${seamTitle(warning.seam ?? "a seam")}”`;
+export function placingWarning(piece: string, { code }: PlacingWarning): string {
   return {
-    too_tight: `It is too tight.${where} Try a larger size or jersey, and check that no seam closes through a limb.`,
+    crosses_body: `The seams of “${piece}” cross the body. It belongs on the other arm or leg, on the body’s other side, or the other way up.`,
+    far_apart: `“${piece}” is too high or too low for the pieces that it is sewn to, or it is upside down.`,
+  }[code];
+}
+
+/** For one or more warnings of the same code. */
+export function resultWarning(warnings: Result["warnings"]): string {
+  const names = warnings.flatMap((warning) => ("panels" in warning && warning.panels) || []);
+  const where = names.length > 0 ? ` Look at ${listOf(names)}.` : "";
+  const seamNames = warnings.flatMap(({ seam }) => seam ?? []);
+  seamNames.sort((a, b) => (seamNumber(a) ?? 0) - (seamNumber(b) ?? 0));
+  const seams = listOf(seamNames.map(seamTitle));
+  return {
+    too_tight: `It is too tight.${where} Try a larger size or jersey. If it has bunched up round the neck or the arms, set the pieces lower.`,
     fell_off: `Part of it slid off, or hangs beside the body.${where} Place it closer to where it is worn, or try a smaller size.`,
     tangled: `The cloth passes through itself.${where} Check that each seam joins the right borders, and that each piece is on its own side of the body.`,
     not_settled: "The cloth had not come to rest, so it may be sliding off or squeezed somewhere.",
     body_size:
       "The body was left out, because it is far from the pieces or of a very different size. " +
       "Choose its file again with the right unit, and place the pieces on it.",
-    twisted: `${seam} is twisted, so the cloth is torn or knotted there.`,
-    length_mismatch: `The sides of ${seam} differ in length, so the longer is gathered.`,
-    notch_mismatch: `The notches of ${seam} do not pair up, so it is eased evenly.`,
+    twisted: `The cloth is twisted at ${seams}, so it is torn or knotted there.`,
+    length_mismatch: `The sides of ${seams} differ in length, so the longer is gathered.`,
+    notch_mismatch: `The notches of ${seams} do not pair up, so the cloth is eased evenly.`,
     flat_triangles: "Some triangles have no area. Where borders touch, weld them instead.",
-  }[warning.code];
+  }[warnings[0].code];
 }

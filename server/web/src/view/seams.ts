@@ -59,7 +59,8 @@ export class SeamsView extends Strokes {
 
   #drawSeam(name: string, seam: Seam): Marker[] {
     const selected = name === state.selectedSeam;
-    const kind = isFaulty(seam) ? "faulty" : penOf(seam);
+    const isUnreachable = state.step !== "sew" && state.unreachable.some((it) => it.seam === name);
+    const kind = isFaulty(seam) || isUnreachable ? "faulty" : penOf(seam);
     // On the table the stitches of every seam would cross the pieces between, as a web.
     if (selected || state.step !== "sew") {
       this.#drawStitches(

@@ -5,7 +5,6 @@ import { isFlat, matrix, meshBox, placedBox, sizeOf, union, vector } from "../ge
 import { state } from "../state.ts";
 import { nextPlace, nextStep } from "../work/guide.ts";
 import { notes } from "../work/recent.ts";
-import { isPlacingTube } from "../work/seams.ts";
 import { type Marker, Markers } from "./markers.ts";
 import { themeColour } from "./palette.ts";
 import { PiecesView, shownBoxes } from "./pieces.ts";
@@ -42,10 +41,7 @@ function framedBox(): Box3 {
 function usualSide(box: Box3): Vector3 {
   const place = nextPlace();
   if (place) {
-    return vector(place.eye).sub(vector(place.point)).add(SIDES.front).normalize();
-  }
-  if (state.step === "place" && isPlacingTube()) {
-    return SIDES.above;
+    return SIDES[place.side];
   }
   const isSquare = state.step !== "wear" || isFlat(box);
   return isSquare ? SIDES.front : SIDES.angled;
@@ -54,8 +50,8 @@ function usualSide(box: Box3): Vector3 {
 function subjectOfStep(): unknown {
   const body = shownBody()?.transform;
   return {
-    sew: [...state.pieces.values()].map(({ shape }) => shape.record.id),
-    place: [body, nextPlace()?.words, isPlacingTube()],
+    sew: [state.layouts, ...[...state.pieces.values()].map(({ shape }) => shape.record.id)],
+    place: [body, nextPlace()?.side],
     wear: [body, shownBoxes().length, state.body ? null : shownGarment()?.shape.record.id],
   }[state.step];
 }

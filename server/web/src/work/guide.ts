@@ -19,7 +19,7 @@ interface SampleSeam {
 export interface SamplePlace {
   /** The spot of the mannequin, where it is seen from, and its name. */
   point: Vector;
-  eye: Vector;
+  side: "front" | "back";
   words: string;
 }
 
@@ -52,10 +52,10 @@ export const SAMPLE_SEAMS: SampleSeam[] = [
 ];
 
 export const SAMPLE_PLACES = new Map<string, SamplePlace>([
-  ["FRONT", { point: [0, 116, 11], eye: [0, 116, 100], words: "the chest" }],
-  ["BACK", { point: [0, 116, -11], eye: [0, 116, -100], words: "the back" }],
-  ["SLEEVE", { point: [-30, 128, -2], eye: [-30, 200, -2], words: "the top of the right arm" }],
-  ["SLEEVE 2", { point: [30, 128, -2], eye: [30, 200, -2], words: "the top of the left arm" }],
+  ["FRONT", { point: [0, 116, 11], side: "front", words: "the chest" }],
+  ["BACK", { point: [0, 116, -11], side: "back", words: "the back" }],
+  ["SLEEVE", { point: [-28, 128, 3], side: "front", words: "the right arm" }],
+  ["SLEEVE 2", { point: [28, 128, 3], side: "front", words: "the left arm" }],
 ]);
 
 /** Whether the table has the sample's pieces and no others, and the body is the mannequin. */

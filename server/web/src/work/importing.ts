@@ -14,6 +14,7 @@ import { beginGarment } from "./garments.ts";
 import { addSource, isPattern, keepingSeams, showWarnings, withTrialImport } from "./patterns.ts";
 import { putPiece } from "./pieces.ts";
 import { isUntouched, note, notes } from "./recent.ts";
+import { wrapIntoRows } from "./rows.ts";
 import { abortable, patientServer, server } from "./server.ts";
 import { asShown, edit, lookForTouching, refresh } from "./session.ts";
 import { sending, withTask } from "./task.ts";
@@ -134,6 +135,7 @@ export async function importFiles(files: File[]): Promise<void> {
     await beginGarment();
   }
   const gesture = newGesture();
+  const isFirst = state.pieces.size === 0;
   note({ title: notes().title || stemOf(readings[0].file.name) });
   update({ step: "sew" });
   for (const reading of readings) {
@@ -144,4 +146,7 @@ export async function importFiles(files: File[]): Promise<void> {
     );
   }
   await lookForTouching();
+  if (isFirst && state.touching === 0 && readings.every(({ answer }) => isPattern(answer))) {
+    await wrapIntoRows(gesture);
+  }
 }

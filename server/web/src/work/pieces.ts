@@ -8,7 +8,7 @@ import { askForName } from "../ui/dialogs.ts";
 import { count } from "../ui/format.ts";
 import { notify } from "../ui/notices.ts";
 import { act, change } from "./actions.ts";
-import { deletionOf, seamsOn } from "./seams.ts";
+import { deletionOf, seamsOn, unreachableShare } from "./seams.ts";
 import { abortable, hasCode, patientServer } from "./server.ts";
 import { edit, lookForTouching } from "./session.ts";
 import { sending, withTask } from "./task.ts";
@@ -67,12 +67,13 @@ export function selectPiece(name: string | null): void {
   update({ selectedPiece: name, selectedSeam: null, extending: null });
 }
 
-/** Sets the selected piece before a spot of the body, and goes on to the next that needs a place. */
+/** Sets the selected piece before a spot of the body, and goes on if its seams can close. */
 export function placeSelected(ray: NonNullable<OnBody["ray"]>): void {
   act(async () => {
-    if (state.selectedPiece) {
-      await edit([putPiece(state.selectedPiece, { on_body: { ray, up: [0, 1, 0] } })]);
-      selectPiece(unplacedPieces()[0] ?? null);
+    const name = state.selectedPiece;
+    if (name) {
+      await edit([putPiece(name, { on_body: { ray, up: [0, 1, 0], follow_seams: true } })]);
+      selectPiece(unreachableShare(name) > 0 ? name : (unplacedPieces()[0] ?? null));
     }
   });
 }

@@ -1,6 +1,6 @@
 // The sample T-shirt: its pattern, the seams that it needs, and where its pieces go.
 
-import type { Change, ListInput } from "selvage-client";
+import { type Change, type ListInput, newGesture } from "selvage-client";
 import patternFile from "../../../../api/examples/t-shirt.dxf";
 import { seamName } from "../names.ts";
 import { state, unplacedPieces } from "../state.ts";
@@ -11,6 +11,7 @@ import { isSampleSewn, SAMPLE_PLACES, SAMPLE_SEAMS, type SampleSide } from "./gu
 import { addSource } from "./patterns.ts";
 import { putPiece } from "./pieces.ts";
 import { note, notes } from "./recent.ts";
+import { wrapIntoRows } from "./rows.ts";
 import { deletionOf, putSeam } from "./seams.ts";
 import { abortable, patientServer } from "./server.ts";
 import { edit, refresh } from "./session.ts";
@@ -20,10 +21,13 @@ export function beginSample(): Promise<void> {
   return withTask("Laying out the sample…", async () => {
     await beginGarment();
     const file = new File([patternFile], "t-shirt.dxf");
-    const answer = await patientServer().session(notes().id).import(file, abortable());
-    await addSource(file, answer);
-    note({ title: "Sample T-shirt", isSample: true, freshAt: answer.session.revision });
+    const gesture = newGesture();
+    const session = patientServer().session(notes().id);
+    await addSource(file, await session.import(file, { ...abortable(), gesture }));
+    note({ title: "Sample T-shirt", isSample: true });
     await refresh();
+    await wrapIntoRows(gesture);
+    note({ freshAt: state.revision });
   });
 }
 
@@ -46,9 +50,8 @@ function allSeams(): Change[] {
 }
 
 function placing(piece: string): Change[] {
-  const place = SAMPLE_PLACES.get(piece);
-  const ray = place && { start: place.eye, end: place.point };
-  return ray ? [putPiece(piece, { on_body: { ray } })] : [];
+  const point = SAMPLE_PLACES.get(piece)?.point;
+  return point ? [putPiece(piece, { on_body: { point, follow_seams: true } })] : [];
 }
 
 /** Sews and places what the user has not, as one undo step, and drapes the shirt. */

@@ -126,21 +126,19 @@ export function sewTouchingPieces(): void {
   });
 }
 
-/** Whether the selected piece is sewn to itself along borders that do not meet, as a dart's do. */
-export function isPlacingTube(): boolean {
-  const endsOf = (side: string[]): string[] =>
-    side.flatMap((name) => {
-      const points = state.lists.get(name)?.points ?? [];
-      return [String(points[0]), String(points.at(-1))];
-    });
-  const isOnIt = (name: string): boolean => state.lists.get(name)?.panel === state.selectedPiece;
-  return [...state.seams.values()].some(
-    (seam) =>
-      listsOf(seam).every(isOnIt) && !endsOf(seam.a).some((end) => endsOf(seam.b).includes(end)),
-  );
-}
-
 export function seamsOn(piece: string): Set<string> {
   const lists = [...state.lists].filter(([, { panel }]) => panel === piece);
   return new Set(lists.flatMap(([name]) => seamOf(name) ?? []));
+}
+
+export function piecesIn(seam: string): Set<string> {
+  const sewn = state.seams.get(seam);
+  return new Set((sewn ? listsOf(sewn) : []).flatMap((name) => state.lists.get(name)?.panel ?? []));
+}
+
+/** The share of a piece's seams to others that cannot close from where the pieces are. */
+export function unreachableShare(piece: string): number {
+  const joins = [...seamsOn(piece)].filter((seam) => piecesIn(seam).size > 1);
+  const failing = state.unreachable.filter(({ seam }) => joins.includes(seam));
+  return failing.length / Math.max(joins.length, 1);
 }

@@ -70,7 +70,7 @@ function showAnswer(answer: FullSession, shapes: Record<string, Shape>): void {
   const { extending, firstEnd, selectedPiece, selectedSeam } = state;
   note({ revision, expiresAt: answer.expires_at });
   update({
-    ...(revision !== state.revision && { result: null, touching: 0 }),
+    ...(revision !== state.revision && { result: null, touching: 0, unreachable: [] }),
     revision,
     unit,
     history: { undo: answer.can_undo, redo: answer.can_redo },
@@ -87,8 +87,17 @@ function showAnswer(answer: FullSession, shapes: Record<string, Shape>): void {
   });
 }
 
+async function checkPlaces(): Promise<void> {
+  const placed = [...state.pieces.values()].filter((piece) => piece.placed);
+  if (state.body && placed.length > 1 && state.seams.size > 0) {
+    const { warnings } = await server().session(notes().id).checkPlacing(abortable());
+    update({ unreachable: warnings });
+  }
+}
+
 async function show(answer: FullSession): Promise<void> {
   showAnswer(answer, await loadShapes(answer));
+  await checkPlaces();
 }
 
 export async function refresh(): Promise<void> {
@@ -136,4 +145,5 @@ export async function open(target: Notes): Promise<void> {
   update({ ...NOTHING_BEGUN, revision: 0, step: "sew", tool: "pick", fabric: target.fabric });
   showAnswer(answer, shapes);
   localTable();
+  await checkPlaces();
 }

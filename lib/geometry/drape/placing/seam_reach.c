@@ -1,0 +1,91 @@
+/* What a garment's seams say about where its panels belong. */
+#include "geometry/drape/placing/body_spot.h"
+
+#include <selvage/placing.h>
+
+/* Shares of the body's diagonal, which are about 10 and 30 cm on an adult. */
+static const double LEAST_ASIDE = 0.05;
+static const double MOST_RISE = 0.15;
+
+/* A tube's shortest stitch is at least this share of its longest. A dart's runs out to nothing. */
+static const double LEAST_TAPER = 0.25;
+
+static sv_status stitch(const sv_garment *garment, const sv_seam *seam, sv_job *job,
+                        sv_stitching *stitching, sv_error *error) {
+    return sv_seam_stitch_with_job(garment->panels, garment->panel_count, seam, SIZE_MAX, job,
+                                   stitching, error);
+}
+
+static bool lies_on(sv_seam_side side, uint32_t panel) {
+    for (uint32_t i = 0; i < side.list_count; i++) {
+        if (side.lists[i].panel != panel) {
+            return false;
+        }
+    }
+    return true;
+}
+
+static double girth_of(const sv_stitching *stitching) {
+    double shortest = INFINITY;
+    double longest = 0;
+    for (size_t i = 0; i < stitching->stitch_count; i++) {
+        double span = vec3_distance(stitching->stitches[i].a.point, stitching->stitches[i].b.point);
+        shortest = smaller(shortest, span);
+        longest = larger(longest, span);
+    }
+    return shortest >= LEAST_TAPER * longest ? longest : 0;
+}
+
+sv_status sv_garment_measure_tube(const sv_garment *garment, uint32_t panel, sv_job *job,
+                                  double *girth, sv_error *error) {
+    *girth = 0;
+    for (uint32_t i = 0; i < garment->seam_count; i++) {
+        const sv_seam *seam = &garment->seams[i];
+        if (!lies_on(seam->a, panel) || !lies_on(seam->b, panel)) {
+            continue;
+        }
+        sv_stitching stitching;
+        sv_status status = stitch(garment, seam, job, &stitching, error);
+        if (status != SV_OK) {
+            return status;
+        }
+        *girth = larger(*girth, girth_of(&stitching));
+        sv_stitching_free(&stitching);
+    }
+    return SV_OK;
+}
+
+static sv_seam_reach reach_of(const sv_stitching *stitching, const sv_body_spot *middle) {
+    double aside = LEAST_ASIDE * middle->body_size;
+    size_t crossing = 0;
+    size_t rising = 0;
+    for (size_t i = 0; i < stitching->stitch_count; i++) {
+        const sv_stitch *next = &stitching->stitches[i];
+        if (next->a.panel != next->b.panel) {
+            sv_vec3 a = point_in_axes(&middle->axes, next->a.point);
+            sv_vec3 b = point_in_axes(&middle->axes, next->b.point);
+            crossing += smaller(a.x, b.x) < -aside && larger(a.x, b.x) > aside;
+            rising += fabs(a.y - b.y) > MOST_RISE * middle->body_size;
+        }
+    }
+    if (2 * crossing > stitching->stitch_count) {
+        return SV_SEAM_CROSSES_BODY;
+    }
+    return 2 * rising > stitching->stitch_count ? SV_SEAM_FAR_APART : SV_SEAM_WITHIN_REACH;
+}
+
+sv_status sv_garment_check_placing(const sv_garment *garment, const sv_panel *body, sv_job *job,
+                                   sv_seam_reach *reaches, sv_error *error) {
+    sv_body_spot middle;
+    bool has_sides = sv_body_middle_find(body, (sv_vec3){0}, &middle);
+    for (uint32_t i = 0; i < garment->seam_count; i++) {
+        sv_stitching stitching;
+        sv_status status = stitch(garment, &garment->seams[i], job, &stitching, error);
+        if (status != SV_OK) {
+            return status;
+        }
+        reaches[i] = has_sides ? reach_of(&stitching, &middle) : SV_SEAM_WITHIN_REACH;
+        sv_stitching_free(&stitching);
+    }
+    return SV_OK;
+}
