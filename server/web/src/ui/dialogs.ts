@@ -112,6 +112,15 @@ export function askWhereItGoes(fileName: string, hasSamePieces: boolean): Promis
   return ask(`What is ${fileName} for?`, list, footer()) as Promise<Destination>;
 }
 
+export async function askIfBody(fileName: string): Promise<boolean> {
+  const options = [
+    option("body", "The body", "To wear the garment"),
+    option("pieces", "Pieces of cloth", "For the table"),
+  ];
+  const list = element("div", "list", ...options);
+  return (await ask(`What is in ${fileName}?`, list, footer())) === "body";
+}
+
 function objectionTo(name: string, isTaken: boolean): string {
   if (/^\.{0,2}$|\p{Cc}|\p{Cs}/u.test(name)) {
     return "Use some letters or digits.";

@@ -15,9 +15,12 @@ export interface Marker {
   subject?: Box3;
   /** Gives way to other labels. */
   minor?: boolean;
+  /** Is never cut short. */
+  whole?: boolean;
 }
 
 const LABEL_HEIGHT = 20;
+const LEAST_LABEL = 44;
 /** A minor marker shows on nothing smaller than this, in pixels. */
 const LEAST_SUBJECT = 24;
 
@@ -75,12 +78,32 @@ export class Markers {
     return at.set(x, area.max.y + LABEL_HEIGHT * 0.75);
   }
 
+  /** A name that would hide a neighbouring piece is cut to the width of its own, until selected. */
+  #sizeFor(
+    { text = "", subject, minor, whole }: Marker,
+    at: Vector2,
+    areas: Map<Box3, Box2>,
+  ): Vector2 {
+    const size = labelSize(text);
+    const own = subject && !minor && !whole && areas.get(subject);
+    if (!own || own.containsPoint(at)) {
+      return size;
+    }
+    const room = new Box2().setFromCenterAndSize(at, size);
+    const hides = [...areas.values()].some((area) => area !== own && area.intersectsBox(room));
+    return hides ? size.setX(Math.min(size.x, Math.max(own.max.x - own.min.x, LEAST_LABEL))) : size;
+  }
+
   #place(): void {
     const taken: Box2[] = [];
+    const named = this.#shown.flatMap(([{ subject, minor }]) => (subject && !minor ? subject : []));
+    const areas = new Map(named.map((subject) => [subject, this.#onScreen(subject)]));
     for (const [marker, node] of this.#shown) {
       const { point, heading, text } = marker;
       const at = this.#spotFor(marker);
-      const room = at && text ? new Box2().setFromCenterAndSize(at, labelSize(text)) : undefined;
+      const size = at && text ? this.#sizeFor(marker, at, areas) : undefined;
+      const room = at && size && new Box2().setFromCenterAndSize(at, size);
+      node.style.maxWidth = size && size.x < labelSize(text ?? "").x ? `${size.x}px` : "";
       node.hidden = !at || Boolean(room && taken.some((other) => other.intersectsBox(room)));
       if (!at || node.hidden) {
         continue;

@@ -81,6 +81,8 @@ export class PiecesView extends Group {
     const kind = selected ? "name selected" : "name";
     // Round the body the pieces hide each other, and so would their names.
     const isNamed = state.step === "sew" || selected;
-    return isNamed ? [{ point: centreOf(subject), kind, text: name, subject }] : [];
+    return isNamed
+      ? [{ point: centreOf(subject), kind, text: name, subject, whole: selected }]
+      : [];
   }
 }

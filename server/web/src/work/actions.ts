@@ -56,8 +56,8 @@ function report(error: unknown, wasStored: boolean): void {
   }
 }
 
-async function recover(error: unknown): Promise<void> {
-  const { revision } = state;
+/** `revision` is the session's from before the work that failed. */
+async function recover(error: unknown, revision: number): Promise<void> {
   update({ moving: null, gathering: null, ...(isUnanswered(error) && { link: "down" }) });
   try {
     if (hasCode(error, "unauthorized")) {
@@ -70,14 +70,22 @@ async function recover(error: unknown): Promise<void> {
   }
 }
 
+async function attempt(work: () => Promise<unknown>): Promise<void> {
+  const { revision } = state;
+  allowCalls();
+  try {
+    await work();
+  } catch (error) {
+    await recover(error, revision);
+  }
+}
+
 /** Runs `work` after the work before it. */
 export function enqueue(work: () => Promise<unknown>): void {
   unfinished++;
   document.body.dataset.busy = "true";
   queue = queue
-    .then(allowCalls)
-    .then(work)
-    .catch(recover)
+    .then(() => attempt(work))
     .then(() => {
       document.body.dataset.busy = String(--unfinished > 0);
     });

@@ -6,10 +6,11 @@ import type { Vector3 } from "three";
 import { meshBox, sizeOf } from "../geometry.ts";
 import { numberedName, stemOf } from "../names.ts";
 import { state, update } from "../state.ts";
-import { askForUnit, askWhereItGoes } from "../ui/dialogs.ts";
+import { askForUnit, askIfBody, askWhereItGoes } from "../ui/dialogs.ts";
 import { notify } from "../ui/notices.ts";
 import { aboutFile, Refusal } from "../ui/wording.ts";
 import { convert } from "../units.ts";
+import { useBodyFile } from "./body.ts";
 import { beginGarment } from "./garments.ts";
 import { addSource, isPattern, keepingSeams, showWarnings, withTrialImport } from "./patterns.ts";
 import { putPiece } from "./pieces.ts";
@@ -123,11 +124,20 @@ async function addPieces(reading: Reading, replace: boolean, gesture: string): P
   showWarnings(file.name, answer);
 }
 
+/** A mesh that is dropped beside the body may be meant to take its place. */
+async function isBody([first, ...others]: Reading[]): Promise<boolean> {
+  const mayBe = state.step !== "sew" && others.length === 0 && !isPattern(first.answer);
+  return mayBe && askIfBody(first.file.name);
+}
+
 /** The files go on the table as one undo step. */
 export async function importFiles(files: File[]): Promise<void> {
   const readings = await readAll(files);
   if (readings.length === 0) {
     return;
+  }
+  if (await isBody(readings)) {
+    return useBodyFile(readings[0].file);
   }
   await askAboutMeshes(readings);
   const destination = await destinationOf(readings);

@@ -95,8 +95,10 @@ async function swapPieces(source: Source, cut: Cut): Promise<void> {
   const others = source.cuts.filter((it) => it.size !== cut.size || it.spacing !== cut.spacing);
   const updated = { ...source, cuts: [...others, cut] };
   note({ sources: notes().sources.map((each) => (each.key === source.key ? updated : each)) });
-  // Larger pieces may now overlap on the table.
-  const tidying = [...state.pieces.keys()].map((name) => putPiece(name, { table: "auto" }));
+  // Larger pieces may now overlap. One that does goes to the right, so the later ones go first.
+  const tidying = [...state.pieces.keys()]
+    .reverse()
+    .map((name) => putPiece(name, { table: "auto" }));
   await keepingSeams(edit([...changes, ...tidying]));
 }
 

@@ -3,7 +3,7 @@
 
 import type { Change, FullSession, LocalSession, SessionHandle, Unit } from "selvage-client";
 import { byName, bySeamNumber } from "../names.ts";
-import { NOTHING_BEGUN, type Piece, type Shape, state, update } from "../state.ts";
+import { NOTHING_BEGUN, type Piece, type Shape, type State, state, update } from "../state.ts";
 import { type Notes, note, noteOrder, notes, switchNotes } from "./recent.ts";
 import { abortable, hasCode, server } from "./server.ts";
 import { loadShape } from "./shapes.ts";
@@ -87,11 +87,23 @@ function showAnswer(answer: FullSession, shapes: Record<string, Shape>): void {
   });
 }
 
+/** Advice that the server cannot give is no reason for an action to fail. */
+async function advise(ask: (session: SessionHandle) => Promise<Partial<State>>): Promise<void> {
+  try {
+    update(await ask(server().session(notes().id)));
+  } catch (error) {
+    if (!hasCode(error, "too_large", "cannot_sew", "busy", "rate_limited")) {
+      throw error;
+    }
+  }
+}
+
 async function checkPlaces(): Promise<void> {
   const placed = [...state.pieces.values()].filter((piece) => piece.placed);
   if (state.body && placed.length > 1 && state.seams.size > 0) {
-    const { warnings } = await server().session(notes().id).checkPlacing(abortable());
-    update({ unreachable: warnings });
+    await advise(async (session) => ({
+      unreachable: (await session.checkPlacing(abortable())).warnings,
+    }));
   }
 }
 
@@ -124,15 +136,10 @@ export async function travel(way: "undo" | "redo"): Promise<void> {
 }
 
 /** Asks whether pieces touch, so that the page can offer their seams. */
-export async function lookForTouching(): Promise<void> {
-  try {
-    const { seams } = await server().session(notes().id).findSeams({}, abortable());
-    update({ touching: seams.length });
-  } catch (error) {
-    if (!hasCode(error, "too_large")) {
-      throw error;
-    }
-  }
+export function lookForTouching(): Promise<void> {
+  return advise(async (session) => ({
+    touching: (await session.findSeams({}, abortable())).seams.length,
+  }));
 }
 
 /** Shows another session. If it cannot be read, the open one stays. */
