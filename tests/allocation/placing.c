@@ -23,6 +23,25 @@ START_TEST(folding) {
 }
 END_TEST
 
+static sv_status check(const void *context, digest *answer, sv_error *error) {
+    const sv_garment *garment = context;
+    sv_seam_reach reach = SV_SEAM_WITHIN_REACH;
+    sv_status status = sv_garment_check_placing(garment, garment->panels, NULL, &reach, error);
+    if (status == SV_OK) {
+        digest_add(answer, &reach, 1, sizeof reach);
+    }
+    return status;
+}
+
+START_TEST(checking_the_places) {
+    static sewing_table table;
+    table_add_pair(&table, 2, 3);
+    sv_garment garment = table_garment(&table);
+    sweep(check, &garment);
+    table_clear(&table);
+}
+END_TEST
+
 static sv_status place(const void *context, digest *answer, sv_error *error) {
     const sv_panel *panels = context;
     sv_placing_options *options = NULL;
@@ -53,5 +72,6 @@ END_TEST
 
 void add_placing_sweeps(TCase *tests) {
     tcase_add_test(tests, folding);
+    tcase_add_test(tests, checking_the_places);
     tcase_add_test(tests, placing_on_a_body);
 }

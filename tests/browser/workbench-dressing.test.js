@@ -83,11 +83,21 @@ test("FreeSewing's T-shirt is sewn, placed, given another size and draped", asyn
   await bench.press("Place on the body");
   assert.ok(await bench.button("Drape").isDisabled());
   await bench.click(bench.pixel([0, 116, 11]));
+  await bench.click(bench.pixel([0, 116, 11]));
+  assert.match(await bench.hint(), /^The seams of “back” cross the body/);
   await bench.press("Back");
   await bench.click(bench.pixel([0, 116, -11]));
-  assert.match(await bench.hint(), /top of the arm.*“sleeve”.*blue borders/);
-  await bench.click(bench.pixel([-29, 129, -2]));
-  await bench.click(bench.pixel([29, 129, -2]));
+  assert.match(await bench.hint(), /“sleeve”.*blue borders/);
+  await bench.press("Front");
+  await bench.click(bench.pixel([29, 127, 3]));
+  await bench.press("Leave it");
+  await bench.click(bench.pixel([29, 127, 3]));
+  await bench.press("Wear");
+  assert.match(await bench.hint(), /^The seams of “sleeve” cross the body/);
+  await bench.press("Set it again");
+  await bench.click(bench.pixel([-29, 127, 3]));
+  const { transform } = (await bench.session("")).panels.sleeve;
+  assertNear(transform[10], 0, 0.1);
   await bench.press("Wear");
   await bench.press("jersey");
   await bench.press("Draft");
@@ -118,9 +128,8 @@ test("a drape shows its progress and is cancelled, and a body of one's own is to
   const { mesh } = (await bench.session()).body;
   const { vertices, triangles } = await bench.daemon.api("GET", `/v1/meshes/${mesh}/export`);
   const stout = vertices.map(([x, y, z]) => [x / 85, y / 100, z / 70]);
-  const buffer = Buffer.from(JSON.stringify({ vertices: stout, triangles }));
-  await page.setInputFiles("#body-file", { name: "me.json", mimeType: "text/plain", buffer });
-  await bench.answer("Metres 172 cm");
+  const file = JSON.stringify({ vertices: stout, triangles });
+  await bench.drop({ "me.json": file }, /^The body/, "Metres 172 cm");
   assertNear((await bench.session()).body.transform[0], 100, 1e-9);
   await bench.press("Wear");
   await bench.press("S");
@@ -144,6 +153,8 @@ test("a phone taps, drags and pinches, on targets of 44 pixels", async (t) => {
     await bench.idle();
   }
 
+  const [[left], [right]] = [await bench.on("FRONT", -26, 0), await bench.on("FRONT", 26, 0)];
+  assert.ok(right - left > viewport.width / 3, "the pieces wrap into rows");
   await swipe([bench.centreOf(".marker.target")]);
   await swipe(...[0, 0.5, 1].map((share) => [bench.onSide("BACK", 6, 0.05 + 0.9 * share)]));
   const { seams, revision } = await bench.session();

@@ -37,6 +37,11 @@ test("a unit is asked for and never guessed, and a label hides no small piece", 
   const label = await bench.page.locator(".marker.name", { hasText: "button" }).boundingBox();
   assert.ok(label.y >= (await bench.on("button", 0, 0))[1], "the label is below the piece");
 
+  const long = "a stud with a very long name";
+  await bench.drop({ [`${long}.obj`]: square(2, -3, -20) }, "Centimetres 2 cm");
+  const cut = await bench.page.locator(".marker.name", { hasText: long }).boundingBox();
+  assert.ok(cut.width < 50, "a label is cut short before it hides the next piece");
+
   await bench.drop({ "whole.obj": square(4) + square(4, 5, 0, 5) });
   await bench.page.getByLabel("Keep each file whole").check();
   await bench.answer(/^Inches/);
@@ -55,6 +60,8 @@ test("bad files are refused in plain words, which go at the next step", async (t
     "cut.dxf": "0\nSECTION\n2\nENTITIES\n0\nLINE\n",
     "huge.obj": square(1) + "# padding\n".repeat(110_000),
     "empty.svg": "",
+    "crossed.svg": `<svg xmlns="http://www.w3.org/2000/svg" width="90mm" height="90mm"
+      viewBox="0 0 90 90"><path d="M0 0 L90 60 L90 0 L0 90 Z"/></svg>`,
     "good.obj": square(10),
   };
   await bench.drop(files, /^Centimetres/);
@@ -62,6 +69,7 @@ test("bad files are refused in plain words, which go at the next step", async (t
   const named = errors.map((text) => text.match(/^\w+\.\w+/)[0]);
   assert.deepEqual(named.sort(), Object.keys(files).slice(0, -1).sort());
   for (const text of errors) assert.doesNotMatch(text, API_WORDS);
+  assert.match(errors.join("\n"), /crosses itself\.$/m);
   assert.deepEqual(Object.keys((await bench.session()).panels), ["good"]);
   await bench.click(bench.on("good", 5, 0));
   assert.equal(await bench.notices(), "");

@@ -220,5 +220,11 @@ test("without the picking module the daemon picks, and a stray seam is pointed o
   assert.match(await bench.hint(), /not in the T-shirt’s pattern/);
   await bench.press("Unpick it");
   assert.deepEqual((await bench.session()).lists, {});
+
+  await bench.clickSides(["FRONT", 7], ["SLEEVE", 0], ["BACK", 7], ["SLEEVE 2", 0]);
+  await bench.press("Wear");
+  await bench.press("Weld");
+  const uneven = await bench.page.getByText("differ in length").allTextContents();
+  assert.match(uneven.join(), /^The sides of “seam 1” and “seam 2” differ[^“]*$/);
   assert.deepEqual(bench.problems, []);
 });

@@ -86,6 +86,11 @@ test("after a lost answer the page shows what the server has, as one undo step",
   await bench.press("Undo");
   assert.deepEqual([await seamRows(bench), await bench.notices()], [2, ""]);
 
+  await page.route(/\/find_seams/, (route) => route.abort(), { times: 1 });
+  await bench.openRow("SLEEVE");
+  await bench.press("Left 90°");
+  assert.match(await bench.notices(), /was saved/, "only the request after the edit was lost");
+
   await bench.daemon.api("DELETE", `/v1/sessions/${before.id}/seams/2:%20right%20side`);
   await bench.openRow("right side");
   await bench.press("Flip");

@@ -58,7 +58,7 @@ SV_API sv_status sv_place_on_body(const sv_panel *panel, const sv_panel *body, s
 
 typedef enum sv_seam_reach {
     SV_SEAM_WITHIN_REACH,
-    SV_SEAM_CROSSES_BODY, /* it runs from the body's left to its right */
+    SV_SEAM_CROSSES_BODY, /* left to right, from a panel that faces the front or back */
     SV_SEAM_FAR_APART,    /* one side is much higher than the other */
 } sv_seam_reach;
 

@@ -24,7 +24,7 @@ test_bad_placements() {
     local request
     panel_and_mannequin
     for request in '{}' '3' '{"point":[0,0,0],"gap":-1}' '{"point":[0,0,0],"turn":400}' \
-        '{"point":[0,0,0],"up":[0,0,0]}' '{"point":[1e300,0,0]}' \
+        '{"point":[0,0,0],"follow_seams":1}' '{"point":[0,0,0],"up":[0,0,0]}' '{"point":[1e300,0,0]}' \
         '{"point":[0,0,0]}, "transform":{}' '{"ray":{"origin":[0,0,99],"direction":[0,0,1]}}'; do
         put "$SESSION/panels/p" "{\"on_body\":$request}"
         expect 422
@@ -60,4 +60,19 @@ test_the_example_dresses_the_mannequin() {
     # It hangs from the shoulders, and the arms hold its sleeves out.
     expect 200 '[.topology.boundary_loops, (.bounds | .max[1] > 143, .min[0] < -33, .max[0] > 33)]' \
         '[4, true, true, true]'
+
+    SESSION=/v1/sessions/$(sed -n 's/^session: //p' "$printed")
+    get "$SESSION/placing"
+    expect 200 .warnings '[]'
+    # Before the left arm, which is the wrong one for this sleeve.
+    put "$SESSION/panels/SLEEVE" '{"on_body":{"point":[28,128,9]}}'
+    expect 200 '.transform[10] > 0.9' true
+    put "$SESSION/panels/SLEEVE" '{"on_body":{"point":[28,128,9], "follow_seams":true}}'
+    expect 200 '.transform[8:11] | map(. * 10 | round + 0)' '[7,7,0]'
+    get "$SESSION/placing"
+    expect 200 '[.warnings[] | [.code, .seam]]' \
+        '[["crosses_body","right_back_cap"], ["crosses_body","right_front_cap"]]'
+    put "$SESSION/panels/SLEEVE" '{"placed":false}'
+    get "$SESSION/placing"
+    expect 200 .warnings '[]'
 }

@@ -108,6 +108,66 @@ START_TEST(a_sleeve_lies_along_the_arm) {
 }
 END_TEST
 
+/* The points are before the arm, behind it, under it, and on the shoulder. */
+START_TEST(a_tube_goes_to_the_outer_side_of_the_limb) {
+    static const sv_vec3 SPOTS[] = {{28, 128, 8}, {36, 120, -12}, {31, 117, -2}, {16, 140, 6}};
+    set_up((sv_vec2){36, 22}, (flaw)_i);
+    ck_assert(sv_placing_options_set_tube(options, 36, NULL) == SV_OK);
+    for (int side = -1; side <= 1; side += 2) {
+        for (size_t i = 0; i < sizeof SPOTS / sizeof *SPOTS; i++) {
+            place_at((sv_vec3){side * SPOTS[i].x, SPOTS[i].y, SPOTS[i].z});
+            ASSERT_NEAR(agreement(2, (sv_vec3){side, 1, 0}), 1, 0.05);
+        }
+        place_at((sv_vec3){side * 10, 60, 9});
+        ASSERT_NEAR(agreement(2, (sv_vec3){side, 0, 0}), 1, 0.02);
+    }
+    place_at((sv_vec3){0, 100, 12});
+    ASSERT_NEAR(agreement(2, (sv_vec3){0, 0, 1}), 1, 1e-4);
+}
+END_TEST
+
+static double girth_of(uint32_t panel) {
+    sv_garment garment = table_garment(&table);
+    double girth = -1;
+    ck_assert(sv_garment_measure_tube(&garment, panel, NULL, &girth, NULL) == SV_OK);
+    return girth;
+}
+
+START_TEST(a_dart_closes_no_tube) {
+    set_up((sv_vec2){36, 22}, SOUND);
+    table_join(&table, (table_span){0, 6, 2}, (table_span){0, 6, 10});
+    ASSERT_NEAR(girth_of(0), 0, 0);
+    table_join(&table, (table_span){0, 12, 24}, (table_span){0, 48, 36});
+    ASSERT_NEAR(girth_of(0), 36, 1e-9);
+    ASSERT_NEAR(girth_of(1), 0, 0);
+}
+END_TEST
+
+/* Of the first seam, with panel 0 at one point and panel 2, which is like it, at another. */
+static sv_seam_reach reach_between(sv_vec3 first, sv_vec3 second) {
+    place_at(second);
+    table.panels[2].transform = placed;
+    place_at(first);
+    table.panels[0].transform = placed;
+    sv_garment garment = table_garment(&table);
+    sv_seam_reach reach = SV_SEAM_WITHIN_REACH;
+    ck_assert(sv_garment_check_placing(&garment, &table.panels[1], NULL, &reach, NULL) == SV_OK);
+    return reach;
+}
+
+START_TEST(seams_that_cannot_close_are_found) {
+    set_up((sv_vec2){50, 40}, (flaw)_i);
+    table_add_grid(&table, 12, 12, (sv_vec2){50, 40}, 0);
+    table_join(&table, (table_span){0, 12, 24}, (table_span){2, 48, 36});
+    sv_vec3 chest = {0, 130, 12};
+    ck_assert(reach_between(chest, (sv_vec3){0, 115, -12}) == SV_SEAM_WITHIN_REACH);
+    ck_assert(reach_between(chest, chest) == SV_SEAM_CROSSES_BODY);
+    ck_assert(reach_between(chest, (sv_vec3){0, 92, -14}) == SV_SEAM_FAR_APART);
+    /* One-piece trouser legs meet across the body. */
+    ck_assert(reach_between((sv_vec3){-20, 60, 0}, (sv_vec3){20, 60, 0}) == SV_SEAM_WITHIN_REACH);
+}
+END_TEST
+
 START_TEST(a_panel_fits_between_the_legs) {
     set_up((sv_vec2){8, 10}, SOUND);
     ck_assert(sv_placing_options_set_gap(options, 1, NULL) == SV_OK);
@@ -140,6 +200,7 @@ START_TEST(what_cannot_be_placed_is_refused) {
     ck_assert(sv_place_on_body(table.panels, body, (sv_vec3){NAN, 0, 0}, NULL, &placed, NULL) ==
               SV_INVALID_ARGUMENT);
     ck_assert(sv_placing_options_set_gap(options, -1, NULL) == SV_INVALID_ARGUMENT);
+    ck_assert(sv_placing_options_set_tube(options, -1, NULL) == SV_INVALID_ARGUMENT);
     ck_assert(sv_placing_options_set_turn(options, 361, NULL) == SV_INVALID_ARGUMENT);
     ck_assert(sv_placing_options_set_up(options, (sv_vec3){0}, NULL) == SV_INVALID_ARGUMENT);
     ck_assert(sv_placing_options_set_grain(options, (sv_vec2){0}, NULL) == SV_INVALID_ARGUMENT);
@@ -150,6 +211,9 @@ void add_tests(TCase *tests) {
     tcase_add_checked_fixture(tests, NULL, clear);
     tcase_add_loop_test(tests, a_panel_is_square_to_the_trunk, 0, FLAW_COUNT);
     tcase_add_loop_test(tests, a_sleeve_lies_along_the_arm, 0, FLAW_COUNT);
+    tcase_add_loop_test(tests, a_tube_goes_to_the_outer_side_of_the_limb, 0, FLAW_COUNT);
+    tcase_add_test(tests, a_dart_closes_no_tube);
+    tcase_add_loop_test(tests, seams_that_cannot_close_are_found, 0, FLAW_COUNT);
     tcase_add_test(tests, a_panel_fits_between_the_legs);
     tcase_add_test(tests, grain_turn_scale_and_mirroring);
     tcase_add_test(tests, what_cannot_be_placed_is_refused);

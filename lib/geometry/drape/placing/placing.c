@@ -3,14 +3,12 @@
 #include "geometry/base/fail.h"
 #include "geometry/base/growing_array.h"
 #include "geometry/drape/placing/body_spot.h"
+#include "geometry/drape/placing/panel_front.h"
 
 #include <selvage/placing.h>
 
 /* A share of the body's diagonal, which is about 2 cm on an adult. */
 static const double DEFAULT_GAP = 0.01;
-
-/* A panel has a front if its shadow has this share of its area. */
-static const double LEAST_FLATNESS = 0.05;
 
 static const double RADIANS_PER_DEGREE = 0.017453292519943295;
 
@@ -97,18 +95,6 @@ static sv_axes turned_axes(sv_axes axes, double degrees) {
         term = vec3_scale((sv_vec3){-term.y, term.x, 0}, angle / i);
     }
     return axes_from(axes.origin, vector_from_axes(&axes, y), axes.z);
-}
-
-/* Zero for a panel that has no front. */
-static sv_vec3 front_of(const sv_panel *panel) {
-    sv_vec3 sum = {0};
-    double area = 0;
-    for (uint32_t t = 0; t < sv_mesh_get_data(panel->mesh)->triangle_count; t++) {
-        sv_corners corners = world_corners(panel, t);
-        sum = moved(sum, area_vector(&corners), panel->transform.mirrored ? -1 : 1);
-        area += length_of(area_vector(&corners));
-    }
-    return length_of(sum) > LEAST_FLATNESS * area ? direction_of(sum) : (sv_vec3){0};
 }
 
 /* Axes at the middle of the back of the panel's box, with y along its grain. Returns the box's

@@ -1,11 +1,16 @@
 /* What a garment's seams say about where its panels belong. */
-#include "geometry/drape/placing/body_spot.h"
+#include "geometry/base/arrays.h"
+#include "geometry/base/fail.h"
+#include "geometry/drape/placing/panel_front.h"
 
 #include <selvage/placing.h>
 
 /* Shares of the body's diagonal, which are about 10 and 30 cm on an adult. */
 static const double LEAST_ASIDE = 0.05;
 static const double MOST_RISE = 0.15;
+
+/* A panel faces the body's front or back if it is within 45 degrees of it. */
+static const double FACING_COSINE = 0.707;
 
 /* A tube's shortest stitch is at least this share of its longest. A dart's runs out to nothing. */
 static const double LEAST_TAPER = 0.25;
@@ -55,7 +60,10 @@ sv_status sv_garment_measure_tube(const sv_garment *garment, uint32_t panel, sv_
     return SV_OK;
 }
 
-static sv_seam_reach reach_of(const sv_stitching *stitching, const sv_body_spot *middle) {
+/* Panels that stand at the body's two sides, as one-piece trouser legs do, rightly meet across it.
+ * So a stitch crosses only from a panel that `is_frontal`. */
+static sv_seam_reach reach_of(const sv_stitching *stitching, const sv_body_spot *middle,
+                              const bool *is_frontal) {
     double aside = LEAST_ASIDE * middle->body_size;
     size_t crossing = 0;
     size_t rising = 0;
@@ -64,7 +72,8 @@ static sv_seam_reach reach_of(const sv_stitching *stitching, const sv_body_spot 
         if (next->a.panel != next->b.panel) {
             sv_vec3 a = point_in_axes(&middle->axes, next->a.point);
             sv_vec3 b = point_in_axes(&middle->axes, next->b.point);
-            crossing += smaller(a.x, b.x) < -aside && larger(a.x, b.x) > aside;
+            bool is_across = smaller(a.x, b.x) < -aside && larger(a.x, b.x) > aside;
+            crossing += is_across && (is_frontal[next->a.panel] || is_frontal[next->b.panel]);
             rising += fabs(a.y - b.y) > MOST_RISE * middle->body_size;
         }
     }
@@ -76,16 +85,26 @@ static sv_seam_reach reach_of(const sv_stitching *stitching, const sv_body_spot 
 
 sv_status sv_garment_check_placing(const sv_garment *garment, const sv_panel *body, sv_job *job,
                                    sv_seam_reach *reaches, sv_error *error) {
+    bool *is_frontal = array_of_zeros(garment->panel_count, sizeof *is_frontal);
+    if (is_frontal == NULL) {
+        return sv_fail_out_of_memory(error);
+    }
     sv_body_spot middle;
     bool has_sides = sv_body_middle_find(body, (sv_vec3){0}, &middle);
-    for (uint32_t i = 0; i < garment->seam_count; i++) {
-        sv_stitching stitching;
-        sv_status status = stitch(garment, &garment->seams[i], job, &stitching, error);
-        if (status != SV_OK) {
-            return status;
-        }
-        reaches[i] = has_sides ? reach_of(&stitching, &middle) : SV_SEAM_WITHIN_REACH;
-        sv_stitching_free(&stitching);
+    for (uint32_t p = 0; has_sides && p < garment->panel_count; p++) {
+        is_frontal[p] =
+            fabs(vec3_dot(front_of(&garment->panels[p]), middle.axes.z)) > FACING_COSINE;
     }
-    return SV_OK;
+    sv_status status = SV_OK;
+    for (uint32_t i = 0; status == SV_OK && i < garment->seam_count; i++) {
+        sv_stitching stitching;
+        status = stitch(garment, &garment->seams[i], job, &stitching, error);
+        if (status == SV_OK) {
+            reaches[i] =
+                has_sides ? reach_of(&stitching, &middle, is_frontal) : SV_SEAM_WITHIN_REACH;
+            sv_stitching_free(&stitching);
+        }
+    }
+    free(is_frontal);
+    return status;
 }

@@ -152,7 +152,7 @@ function selectedPieceHint(name: string): Remark {
   const partners = [...state.pieces].filter(([other, { placed }]) => placed && other !== name);
   const meets = partners.some(([other]) => [...seamsOn(other)].some((it) => seamsOn(name).has(it)));
   const cue = meets ? " It is sewn to the blue borders." : "";
-  return [`Click the body where the middle of “${name}” goes. Drag to see its back.${cue}`, done];
+  return [`Click the body where the middle of “${name}” goes, or drag to look round.${cue}`, done];
 }
 
 function placingHint(): Remark {
