@@ -45,6 +45,8 @@ test("the sample DXF is sewn, placed and draped by its rings, and then in anothe
   assert.deepEqual(Object.keys(after.seams), Object.keys(before.seams));
   assert.deepEqual(warningsOf(after), []);
   assert.equal(after.revision, before.revision + 1);
+  const gap = after.panels.BACK.table[12] - after.panels.FRONT.table[12];
+  assert.ok(gap > before.panels.BACK.table[12] - before.panels.FRONT.table[12] + 2, "they spread");
   for (const [name, { transform }] of Object.entries(before.panels)) {
     assert.deepEqual(after.panels[name].transform, transform, "the pieces stay on the body");
   }
@@ -98,6 +100,10 @@ test("FreeSewing's T-shirt is sewn, placed, given another size and draped", asyn
   await bench.click(bench.pixel([-29, 127, 3]));
   const { transform } = (await bench.session("")).panels.sleeve;
   assertNear(transform[10], 0, 0.1);
+  await bench.openRow("sleeve");
+  await bench.press("Upside down");
+  assert.match(await bench.hint(), /^“sleeve” is the wrong way round/);
+  await bench.press("Undo");
   await bench.press("Wear");
   await bench.press("jersey");
   await bench.press("Draft");

@@ -224,6 +224,7 @@ test("without the picking module the daemon picks, and a stray seam is pointed o
   await bench.clickSides(["FRONT", 7], ["SLEEVE", 0], ["BACK", 7], ["SLEEVE 2", 0]);
   await bench.press("Wear");
   await bench.press("Weld");
+  assert.ok(await bench.page.getByText("still lacks some of its seams").isVisible());
   const uneven = await bench.page.getByText("differ in length").allTextContents();
   assert.match(uneven.join(), /^The sides of “seam 1” and “seam 2” differ[^“]*$/);
   assert.deepEqual(bench.problems, []);

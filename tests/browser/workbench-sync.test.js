@@ -4,7 +4,7 @@ import { test } from "node:test";
 import { atEnd } from "./support/cleanup.js";
 import { startDaemon } from "./support/daemon.js";
 import { square, warningsOf } from "./support/garments.js";
-import { assertNear, openWorkbench, Workbench } from "./support/workbench.js";
+import { assertNear, example, openWorkbench, Workbench } from "./support/workbench.js";
 
 const KEY = "a-key-that-is-long-enough-for-the-daemon";
 const OTHER_KEY = "the-key-of-another-tenant-of-the-daemon";
@@ -96,6 +96,16 @@ test("after a lost answer the page shows what the server has, as one undo step",
   await bench.press("Flip");
   assert.match(await bench.notices(), /changed in another window/);
   assert.equal(await seamRows(bench), 1);
+
+  // The first import is the trial. Playwright cannot read a file that is being sent.
+  const postData = example("t-shirt.dxf");
+  let imports = 0;
+  await page.route(/\/import/, (route) =>
+    ++imports === 1 ? route.continue() : route.fetch({ postData }).then(() => route.abort()),
+  );
+  await bench.drop({ "mine.dxf": postData }, /^Start a new garment/);
+  assert.match(await bench.notices(), /was saved/);
+  assert.equal(await bench.button("M").getAttribute("aria-pressed"), "true", "it has its sizes");
 });
 
 test("another tenant's key forgets nothing, and a wrong key is called wrong", async (t) => {

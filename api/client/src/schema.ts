@@ -1808,10 +1808,10 @@ export interface components {
         };
         PlacingWarning: {
             /**
-             * @description Most of the seam's stitches run from the body's left to its right, or have one end much higher than the other.
+             * @description Most of the seam's stitches run from the body's left to its right, have one end much higher than the other, or cross each other.
              * @enum {string}
              */
-            code: "crosses_body" | "far_apart";
+            code: "crosses_body" | "far_apart" | "turned_round";
             detail: string;
             seam: string;
         };

@@ -60,9 +60,10 @@ typedef enum sv_seam_reach {
     SV_SEAM_WITHIN_REACH,
     SV_SEAM_CROSSES_BODY, /* left to right, from a panel that faces the front or back */
     SV_SEAM_FAR_APART,    /* one side is much higher than the other */
+    SV_SEAM_TURNED_ROUND, /* its sides run against each other */
 } sv_seam_reach;
 
-/* Fills `reaches`, one for each seam, with what holds for most of its stitches between different
+/* Fills `reaches`, one for each seam, going by its stitches between different
  * panels. Up is whichever of +y and +z the body is longer along. Round a body that has no front,
  * such as a ball, every seam is within reach. `job` may be NULL. Fails as sv_seam_stitch does. */
 SV_API sv_status sv_garment_check_placing(const sv_garment *garment, const sv_panel *body,

@@ -13,6 +13,7 @@ static const struct {
 } WARNINGS[] = {
     [SV_SEAM_CROSSES_BODY] = {"crosses_body", "the seam runs from the body's left to its right"},
     [SV_SEAM_FAR_APART] = {"far_apart", "one side of the seam is much higher than the other"},
+    [SV_SEAM_TURNED_ROUND] = {"turned_round", "the seam's sides run against each other"},
 };
 
 static bool is_placed(const call *call, const sv_garment *garment, sv_seam_side side) {

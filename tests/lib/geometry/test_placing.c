@@ -165,6 +165,8 @@ START_TEST(seams_that_cannot_close_are_found) {
     ck_assert(reach_between(chest, (sv_vec3){0, 92, -14}) == SV_SEAM_FAR_APART);
     /* One-piece trouser legs meet across the body. */
     ck_assert(reach_between((sv_vec3){-20, 60, 0}, (sv_vec3){20, 60, 0}) == SV_SEAM_WITHIN_REACH);
+    table.seams[0].flip = true;
+    ck_assert(reach_between(chest, (sv_vec3){0, 130, -12}) == SV_SEAM_TURNED_ROUND);
 }
 END_TEST
 

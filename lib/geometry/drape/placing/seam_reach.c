@@ -5,12 +5,16 @@
 
 #include <selvage/placing.h>
 
-/* Shares of the body's diagonal, which are about 10 and 30 cm on an adult. */
+/* Shares of the body's diagonal, which is about 2 m on an adult. */
 static const double LEAST_ASIDE = 0.05;
+static const double LEAST_LENGTH = 0.05; /* a shorter seam may run any way */
 static const double MOST_RISE = 0.15;
 
 /* A panel faces the body's front or back if it is within 45 degrees of it. */
 static const double FACING_COSINE = 0.707;
+
+/* A seam's sides run against each other if they are more than about 120 degrees apart. */
+static const double OPPOSED_COSINE = -0.5;
 
 /* A tube's shortest stitch is at least this share of its longest. A dart's runs out to nothing. */
 static const double LEAST_TAPER = 0.25;
@@ -60,6 +64,27 @@ sv_status sv_garment_measure_tube(const sv_garment *garment, uint32_t panel, sv_
     return SV_OK;
 }
 
+/* Goes by the correlation of the stitches' two ends, which suits curved and closed seams too. */
+static bool is_turned_round(const sv_stitching *stitching) {
+    sv_vec3 mean_a = {0};
+    sv_vec3 mean_b = {0};
+    double share = 1.0 / (double)stitching->stitch_count;
+    for (size_t i = 0; i < stitching->stitch_count; i++) {
+        mean_a = moved(mean_a, stitching->stitches[i].a.point, share);
+        mean_b = moved(mean_b, stitching->stitches[i].b.point, share);
+    }
+    double agreement = 0;
+    double most = 0;
+    for (size_t i = 0; i < stitching->stitch_count; i++) {
+        const sv_stitch *next = &stitching->stitches[i];
+        sv_vec3 a = vec3_sub(next->a.point, mean_a);
+        sv_vec3 b = vec3_sub(next->b.point, mean_b);
+        agreement += next->a.panel != next->b.panel ? vec3_dot(a, b) : 0;
+        most += length_of(a) * length_of(b);
+    }
+    return agreement < OPPOSED_COSINE * most;
+}
+
 /* Panels that stand at the body's two sides, as one-piece trouser legs do, rightly meet across it.
  * So a stitch crosses only from a panel that `is_frontal`. */
 static sv_seam_reach reach_of(const sv_stitching *stitching, const sv_body_spot *middle,
@@ -79,6 +104,9 @@ static sv_seam_reach reach_of(const sv_stitching *stitching, const sv_body_spot 
     }
     if (2 * crossing > stitching->stitch_count) {
         return SV_SEAM_CROSSES_BODY;
+    }
+    if (stitching->length_a > LEAST_LENGTH * middle->body_size && is_turned_round(stitching)) {
+        return SV_SEAM_TURNED_ROUND;
     }
     return 2 * rising > stitching->stitch_count ? SV_SEAM_FAR_APART : SV_SEAM_WITHIN_REACH;
 }

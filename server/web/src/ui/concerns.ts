@@ -2,9 +2,9 @@
 
 import type { Seam, SeamWarning } from "selvage-client";
 import { seamTitle } from "../names.ts";
-import { listsOf, state } from "../state.ts";
+import { listsOf, state, waitingList } from "../state.ts";
 import { goTo } from "../work/draping.ts";
-import { straySeams } from "../work/guide.ts";
+import { isSample, isSampleSewn, straySeams } from "../work/guide.ts";
 import { closeCracks, selectPiece, weldFor } from "../work/pieces.ts";
 import {
   deleteBorders,
@@ -57,8 +57,10 @@ export function misplacedPiece(): Remark[] {
     unreachableShare(name) + Number(name === state.selectedPiece);
   const suspects = [...state.pieces.keys()].filter((name) => unreachableShare(name) > 0);
   const name = suspects.sort((a, b) => blame(a) - blame(b)).at(-1);
-  const warning = name && state.unreachable.find(({ seam }) => seamsOn(name).has(seam));
-  if (!warning || isWornWell()) {
+  const warnings = state.unreachable.filter(({ seam }) => seamsOn(name ?? "").has(seam));
+  // A piece on the wrong side also has some seams that are turned round.
+  const warning = warnings.find(({ code }) => code === "crosses_body") ?? warnings[0];
+  if (!name || !warning || isWornWell()) {
     return [];
   }
   const act = (): void => {
@@ -107,4 +109,13 @@ export function strandedPieces(): Remark[] {
   return state.pieces.size > 1 && stranded.length > 0
     ? [[`${listOf(stranded)} ${verb} not sewn to any other piece.`]]
     : [];
+}
+
+/** What shows that the sewing is not finished. */
+export function unsewn(): Remark[] {
+  const offer = { text: "Back to the seams", act: () => goTo("sew") };
+  if (isSample() && !isSampleSewn()) {
+    return [["The T-shirt still lacks some of its seams.", offer]];
+  }
+  return waitingList() ? [["A border is picked, but sewn to nothing.", offer]] : strandedPieces();
 }

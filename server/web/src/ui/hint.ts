@@ -27,6 +27,7 @@ import {
   resultConcerns,
   strandedPieces,
   strays,
+  unsewn,
 } from "./concerns.ts";
 import { button, byId, fill } from "./dom.ts";
 import { count } from "./format.ts";
@@ -174,7 +175,7 @@ function placingHint(): Remark {
     return [`“${unplaced}” has no place on the body yet.`, offer];
   }
   const ready = "Every piece has its place. The threads should be short, and pass round the body.";
-  return faults()[0] ?? misplacedPiece()[0] ?? strandedPieces()[0] ?? [ready];
+  return faults()[0] ?? misplacedPiece()[0] ?? unsewn()[0] ?? [ready];
 }
 
 function resultHint({ warnings, maps, shape }: Result): Remark {
@@ -190,7 +191,8 @@ function resultHint({ warnings, maps, shape }: Result): Remark {
     return ["Joined, but it lies flat. Place the pieces, or drape them, to give it a shape."];
   }
   const openings = count(shape.loops.length, "opening");
-  return [`${made}, with ${openings}. Drag to look round it, or download it.`];
+  const [text, offer] = unsewn()[0] ?? ["Drag to look round it, or download it."];
+  return [`${made}, with ${openings}. ${text}`, offer];
 }
 
 function wearingHint(): Remark {

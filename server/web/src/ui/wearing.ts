@@ -5,7 +5,7 @@ import { FABRICS, state, update } from "../state.ts";
 import { bodyName, MANNEQUIN, removeBody, turnBody, useMannequin } from "../work/body.ts";
 import { chooseFabric, downloadResult, join } from "../work/draping.ts";
 import { unitOfGarment } from "../work/session.ts";
-import { faults, misplacedPiece, resultConcerns, strandedPieces } from "./concerns.ts";
+import { faults, misplacedPiece, resultConcerns, unsewn } from "./concerns.ts";
 import { button, byId, type Child, choices, element, section } from "./dom.ts";
 
 const OTHER_FORMATS: ExportFormat[] = ["obj", "ply", "stl", "json"];
@@ -34,7 +34,7 @@ export function bodySection(): HTMLElement {
 }
 
 export function checkSection(): Child {
-  const causes = [...faults(), ...misplacedPiece(), ...strandedPieces()];
+  const causes = [...faults(), ...misplacedPiece(), ...unsewn()];
   const texts = [...causes.map(([text]) => text), ...resultConcerns()];
   return (
     texts.length > 0 && section("To check", ...texts.map((text) => element("p", "warning", text)))

@@ -109,7 +109,8 @@ export function seamWarning(name: string, seam: Seam, { code }: SeamWarning): st
 export function placingWarning(piece: string, { code }: PlacingWarning): string {
   return {
     crosses_body: `The seams of “${piece}” cross the body. Set it on the other side, arm or leg, or the other way up.`,
-    far_apart: `“${piece}” is too high or too low for the pieces that it is sewn to, or it is upside down.`,
+    far_apart: `“${piece}” is too high or too low for the pieces that it is sewn to.`,
+    turned_round: `“${piece}” is the wrong way round for the pieces that it is sewn to. Try “Upside down” in its row.`,
   }[code];
 }
 

@@ -71,12 +71,12 @@ async function recover(error: unknown, revision: number): Promise<void> {
 }
 
 async function attempt(work: () => Promise<unknown>): Promise<void> {
-  const { revision } = state;
+  const [{ id }, { revision }] = [notes(), state];
   allowCalls();
   try {
     await work();
   } catch (error) {
-    await recover(error, revision);
+    await recover(error, notes().id === id ? revision : state.revision);
   }
 }
 

@@ -16,7 +16,7 @@ import { addSource, isPattern, keepingSeams, showWarnings, withTrialImport } fro
 import { putPiece } from "./pieces.ts";
 import { isUntouched, note, notes } from "./recent.ts";
 import { wrapIntoRows } from "./rows.ts";
-import { abortable, patientServer, server } from "./server.ts";
+import { abortable, isUnanswered, patientServer, server } from "./server.ts";
 import { asShown, edit, lookForTouching, refresh } from "./session.ts";
 import { sending, withTask } from "./task.ts";
 
@@ -116,7 +116,13 @@ async function addPieces(reading: Reading, replace: boolean, gesture: string): P
   const { file, unit } = reading;
   const session = patientServer().session(notes().id);
   const call = session.import(file, { ...asShown(), ...sending(), unit, replace, gesture });
-  const answer = await (replace ? keepingSeams(call) : call);
+  const answer = await (replace ? keepingSeams(call) : call).catch(async (error) => {
+    // The pieces may have come all the same, and their other sizes need the file.
+    if (isUnanswered(error) && isPattern(reading.answer)) {
+      await addSource(file, reading.answer, unit);
+    }
+    throw error;
+  });
   if (isPattern(answer)) {
     await addSource(file, answer, unit);
   }

@@ -1,7 +1,15 @@
 // Cuts a pattern file again, in another size or fineness, and keeps the seams.
 
-import { type ImportOptions, type ImportResult, newGesture, type Unit } from "selvage-client";
-import { state } from "../state.ts";
+import {
+  type Change,
+  type ImportOptions,
+  type ImportResult,
+  newGesture,
+  type Unit,
+} from "selvage-client";
+import { Matrix4, Vector3 } from "three";
+import { centreOf, matrix, meshBox, placedBox, sizeOf } from "../geometry.ts";
+import { type Piece, state } from "../state.ts";
 import { notify } from "../ui/notices.ts";
 import { Refusal } from "../ui/wording.ts";
 import { convert } from "../units.ts";
@@ -84,21 +92,39 @@ export function currentCut({ cuts }: Source): Cut | undefined {
   return most > 0 ? cuts[matches.lastIndexOf(most)] : undefined;
 }
 
+/** Gives the pieces their new meshes, and spreads them as they grow so that the gaps stay. */
+async function swaps(
+  wanted: { name: string; piece: Piece; mesh: string }[],
+  resizes: boolean,
+): Promise<Change[]> {
+  const [before, after] = [new Vector3(), new Vector3()];
+  for (const { piece, mesh } of resizes ? wanted : []) {
+    const record = await server().meshes.get(mesh, abortable());
+    before.add(sizeOf(placedBox(piece.shape, piece.table)));
+    after.add(sizeOf(meshBox(record).applyMatrix4(matrix(piece.table))));
+  }
+  const growth = resizes ? after.divide(before).subScalar(1).setZ(0) : new Vector3();
+  return wanted.map(({ name, piece, mesh }) => {
+    const shift = centreOf(placedBox(piece.shape, piece.table)).multiply(growth);
+    const table = new Matrix4().makeTranslation(shift).multiply(matrix(piece.table));
+    return putPiece(name, { mesh, lists: "carry", table });
+  });
+}
+
 async function swapPieces(source: Source, cut: Cut): Promise<void> {
   // A piece that some size lacks is still there from an earlier cut.
   const known = source.cuts.flatMap(({ pieces }) => pieces);
-  const changes = [...state.pieces].flatMap(([name, { shape, table }]) => {
-    const was = known.find(({ mesh }) => mesh === shape.record.id);
-    const mesh = was && cut.pieces.find((piece) => piece.name === was.name)?.mesh;
-    return mesh ? [putPiece(name, { mesh, lists: "carry", table })] : [];
+  const wanted = [...state.pieces].flatMap(([name, piece]) => {
+    const was = known.find(({ mesh }) => mesh === piece.shape.record.id);
+    const mesh = was && cut.pieces.find((each) => each.name === was.name)?.mesh;
+    return mesh ? [{ name, piece, mesh }] : [];
   });
+  const changes = await swaps(wanted, cut.size !== currentCut(source)?.size);
   const others = source.cuts.filter((it) => it.size !== cut.size || it.spacing !== cut.spacing);
   const updated = { ...source, cuts: [...others, cut] };
   note({ sources: notes().sources.map((each) => (each.key === source.key ? updated : each)) });
-  // Larger pieces may now overlap. One that does goes to the right, so the later ones go first.
-  const tidying = [...state.pieces.keys()]
-    .reverse()
-    .map((name) => putPiece(name, { table: "auto" }));
+  // Pieces that grow more than the others may still overlap.
+  const tidying = [...state.pieces.keys()].map((name) => putPiece(name, { table: "auto" }));
   await keepingSeams(edit([...changes, ...tidying]));
 }
 
