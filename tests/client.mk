@@ -22,8 +22,10 @@ client-tests: $(CLIENT_TESTS)
 client/%: $(BUILD)/selvaged $(CLIENT_DIST) $(NODE_MODULES)
 	@SELVAGED=$< node --test --test-reporter=spec tests/$@.test.js
 
-bench-lag: $(BUILD)/selvaged $(CLIENT_DIST) $(NODE_MODULES) ## a hover's and a drag's lag at 80 ms
-	@SELVAGED=$< node tests/client/lag.js
+bench-lag: ## a hover's and a drag's lag at 80 ms
+	@.setup/packages build web wasm >&2
+	@+$(SUBMAKE) $(BUILD)/selvaged $(CLIENT_DIST) $(NODE_MODULES) >&2
+	@SELVAGED=$(BUILD)/selvaged node tests/client/lag.js
 
 # It borrows the workbench's esbuild, and its types of three.js and Node.
 client/package: web-packages

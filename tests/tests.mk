@@ -21,13 +21,18 @@ check: ## run the unit, example and SQLite HTTP tests, and install nothing
 http-part/%: $(BUILD)/selvaged
 	@tests/http/run.sh --part $*/$(words $(HTTP_PARTS)) --missing-tools skip $<
 
+# The longest suites come first, so that no core is left waiting for one at the end. The first two
+# often wait, which one job more than there are cores makes up for. A browser keeps several cores
+# busy, so the suites that start one follow by themselves.
+PLAIN_SUITES := postgres-tests http-tests allocation-tests bundling-tests short-soak unit-tests \
+                example-tests oracle-tests
+SPARE_JOB := $(if $(JOBS),-j$(shell expr $(JOBS:-j%=%) + 1))
+
 test: ## install what is missing, and run every test
-	@.setup/packages build test
-	@[ -n "$$CHROMIUM" ] || .setup/packages browser
+	@.setup/packages build test display $(if $(CHROMIUM),,chromium) $(if $(FIREFOX),,firefox)
 	@+$(SUBMAKE) web-packages
-	@+$(SUBMAKE) --output-sync=target CONFIG=asan unit-tests example-tests http-tests \
-	    postgres-tests browser-tests client-tests bundling-tests allocation-tests short-soak \
-	    oracle-tests
+	@+$(SUBMAKE) --output-sync=target CONFIG=asan $(SPARE_JOB) $(PLAIN_SUITES)
+	@+$(SUBMAKE) --output-sync=target CONFIG=asan browser-tests client-tests
 	@+$(SUBMAKE) CONFIG=tsan race-tests
 
 unit-tests: $(addprefix check/,$(UNIT_TESTS))
