@@ -29,6 +29,7 @@ RUN apt-get update -qq && \
         --shell /usr/sbin/nologin selvage && \
     install -d -o selvage -g selvage -m 700 /var/lib/selvage
 COPY --from=build /staged/usr/local/bin/selvaged /usr/local/bin/selvaged
+COPY --from=build /staged/usr/local/share/selvage /usr/local/share/selvage
 COPY --from=build /src/docker/healthcheck.sh /usr/local/bin/selvage-healthcheck
 RUN chmod 755 /usr/local/bin/selvage-healthcheck
 # The daemon loads these converters at run time, so a base image without them fails here.

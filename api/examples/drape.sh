@@ -14,15 +14,8 @@ file=${2:-worn.glb}
 design=${3:-$examples/t-shirt.json}
 spacing=${4:-2}
 
-# api METHOD PATH [CURL_OPTION...]: prints the answer, or shows the daemon's refusal and fails.
-api() {
-    local answer
-    if ! answer=$(curl -sS --fail-with-body -X "$1" "$url/v1/$2" "${@:3}"); then
-        echo "$1 $2: $answer" >&2
-        return 1
-    fi
-    echo "$answer"
-}
+# shellcheck source=api/examples/api.sh
+source "$examples/api.sh"
 
 # A body is an ordinary mesh. Upload it once, and use it in any number of sessions.
 body=$(api POST meshes --data-binary "@$examples/mannequin.glb" | jq -r .id)

@@ -4,7 +4,8 @@
 #
 # usage: dress-t-shirt.sh [URL [FILE [SPACING]]]
 #   URL      a running daemon (default: http://127.0.0.1:8080)
-#   FILE     where to save the shirt; its ending picks the format (default: t-shirt.glb)
+#   FILE     where to save the shirt; its ending picks the format (default: t-shirt.glb).
+#            A GLB is one smooth mesh in metres; any other file is in centimetres
 #   SPACING  the triangles' edge length in centimetres (default: 2)
 set -euo pipefail
 
@@ -14,7 +15,7 @@ spacing=${3:-2}
 examples=$(dirname "$0")
 
 # shellcheck source=api/examples/api.sh
-source "$(dirname "$0")/api.sh"
+source "$examples/api.sh"
 
 # list NAME PANEL FROM TO: the panel's border between two of its marks, such as 'corners[0]'.
 list() {
@@ -71,7 +72,9 @@ place SLEEVE -30,200,-2 0,-1,0
 # 4. Drape, and download. Four openings are left: the neck, the hem and two cuffs.
 draped=$(api POST "$session/drape")
 shirt=$(jq -r .mesh.id <<<"$draped")
-curl -sS --fail -o "$file" "$url/v1/meshes/$shirt/export?format=${file##*.}"
+options=format=${file##*.}
+[[ $file != *.glb ]] || options+='&normals=true&scale=0.01&parts=false'
+curl -sS --fail -o "$file" "$url/v1/meshes/$shirt/export?$options"
 jq -r '(.warnings[] | "warning: \(.detail)"), "report: \(.report)"' <<<"$draped"
 echo "mesh: $shirt"
 echo "session: ${session#sessions/}"

@@ -5,6 +5,7 @@ BINDIR ?= $(PREFIX)/bin
 LIBDIR ?= $(PREFIX)/lib
 INCLUDEDIR ?= $(PREFIX)/include
 MANDIR ?= $(PREFIX)/share/man
+DATADIR ?= $(PREFIX)/share
 OBJCOPY ?= objcopy
 
 # Goes into the .pc files, so that a program finds the libraries where the loader does not look.
@@ -14,6 +15,7 @@ PACKAGING := server/packaging
 LIBRARY_NAMES := libselvage libselvage-io
 PKG_CONFIG_NAMES := selvage selvage-geometry
 HEADERS := $(wildcard lib/include/selvage/*.h)
+SAMPLES := $(patsubst api/%,%,$(wildcard api/examples/*.* api/examples/top/*.*))
 
 .PHONY: install install-files uninstall check-prefix
 
@@ -32,7 +34,7 @@ $(BUILD)/public/%.a: $(BUILD)/%.a
 check-prefix:
 	@case "$(PREFIX)" in /*) ;; *) echo "PREFIX must start with /, and is '$(PREFIX)'" >&2; exit 1 ;; esac
 
-install: check-prefix ## install the daemon, libraries, headers and man page in DESTDIR and PREFIX
+install: check-prefix ## install the daemon, libraries, headers, man page and samples in DESTDIR and PREFIX
 	@.setup/packages build
 	@+$(SUBMAKE) web-packages-if-possible
 	@+$(SUBMAKE) install-files
@@ -45,7 +47,8 @@ folder_variables = printf '%s\n' "prefix=$(PREFIX)" "libdir=$(LIBDIR)" "included
 # Folders that exist keep their modes, which `install -d` would reset.
 install-files: programs
 	@umask 022 && mkdir -p "$(DESTDIR)$(BINDIR)" "$(DESTDIR)$(LIBDIR)/pkgconfig" \
-	    "$(DESTDIR)$(INCLUDEDIR)/selvage" "$(DESTDIR)$(MANDIR)/man1"
+	    "$(DESTDIR)$(INCLUDEDIR)/selvage" "$(DESTDIR)$(MANDIR)/man1" \
+	    "$(DESTDIR)$(DATADIR)/selvage/examples/top"
 	@install -m 755 $(BUILD)/selvaged "$(DESTDIR)$(BINDIR)"
 	@install -m 644 $(HEADERS) "$(DESTDIR)$(INCLUDEDIR)/selvage"
 	@set -e; for name in $(LIBRARY_NAMES); do \
@@ -58,8 +61,13 @@ install-files: programs
 	    { $(folder_variables); $(fill_in) $(PACKAGING)/$$name.pc.in; } >"$$file"; \
 	    chmod 644 "$$file"; \
 	done
-	@$(fill_in) $(PACKAGING)/selvaged.1.in >"$(DESTDIR)$(MANDIR)/man1/selvaged.1"
+	@$(fill_in) -e 's|@DATADIR@|$(DATADIR)|' $(PACKAGING)/selvaged.1.in \
+	    >"$(DESTDIR)$(MANDIR)/man1/selvaged.1"
 	@chmod 644 "$(DESTDIR)$(MANDIR)/man1/selvaged.1"
+	@set -e; for name in $(SAMPLES); do \
+	    install -m "$$([ -x api/$$name ] && echo 755 || echo 644)" api/$$name \
+	        "$(DESTDIR)$(DATADIR)/selvage/$$name"; \
+	done
 
 uninstall: check-prefix ## remove what install put in DESTDIR and PREFIX; stores stay
 	@rm -f "$(DESTDIR)$(BINDIR)/selvaged" "$(DESTDIR)$(MANDIR)/man1/selvaged.1"
@@ -70,7 +78,10 @@ uninstall: check-prefix ## remove what install put in DESTDIR and PREFIX; stores
 	done
 	@set -e; for name in $(PKG_CONFIG_NAMES); do rm -f "$(DESTDIR)$(LIBDIR)/pkgconfig/$$name.pc"; done
 	@set -e; for name in $(notdir $(HEADERS)); do rm -f "$(DESTDIR)$(INCLUDEDIR)/selvage/$$name"; done
-	@rmdir "$(DESTDIR)$(INCLUDEDIR)/selvage" 2>/dev/null || true
+	@set -e; for name in $(SAMPLES); do rm -f "$(DESTDIR)$(DATADIR)/selvage/$$name"; done
+	@rmdir "$(DESTDIR)$(INCLUDEDIR)/selvage" \
+	    $(foreach folder,/examples/top /examples /,"$(DESTDIR)$(DATADIR)/selvage$(folder)") \
+	    2>/dev/null || true
 	@echo "Removed from $(DESTDIR)$(PREFIX)"
 
 include $(PACKAGING)/deb.mk

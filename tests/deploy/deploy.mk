@@ -14,4 +14,5 @@ image-tests: $(NODE_MODULES) $(PROMTOOL) $(NGINX)
 
 test-clean-root: ## try `make run` and `make test`, or ONLY one, in a minimal Debian (slow)
 	@.setup/packages test
+	@+$(SUBMAKE) $(NODE_MODULES)
 	@tests/deploy/test_clean_root.sh $(ONLY)

@@ -9,6 +9,8 @@ ROOT=$(cd "$(dirname "$0")/../.." && pwd)
 WORK=$(mktemp -d)
 # shellcheck source=support/containers.sh
 source "$ROOT/tests/deploy/support/containers.sh"
+# shellcheck source=support/sample.sh
+source "$ROOT/tests/deploy/support/sample.sh"
 trap '[[ -z $RUNNER_PID ]] || stop_background TERM || true; remove_work' EXIT
 
 # Behind a proxy that inspects TLS, npm needs the authorities that this machine was told to trust.
@@ -35,15 +37,13 @@ make_root() {
 is_listening_or_gone() { grep -q '"listening"' "$LOG" || has_ended "$RUNNER_PID"; }
 
 try_run() {
-    local url triangles
+    local url
     # The network is this machine's, where port 8080 may be taken.
     start_in_background "${OPTIONS[@]}" --env SELVAGE_LISTEN=127.0.0.1:0 -- make run
     within 3600 is_listening_or_gone || true
     url=$(grep '"listening"' "$LOG" | jq --raw-output .url) ||
         fail "make run: $(tail -n 60 "$LOG")"
-    triangles=$(ask "$url/v1/meshes" --data-binary "@$ROOT/api/examples/skirt-panel.obj" |
-        jq .triangle_count)
-    ((triangles == 32)) || fail "the sample panel has $triangles triangles"
+    drape_the_sample "$ROOT/api/examples" "$url"
     [[ $(ask "$url/") == *assets/workbench.js* ]] || fail "there is no workbench: $(tail "$LOG")"
     # make reports the signal as a failure of its own.
     stop_background TERM || true

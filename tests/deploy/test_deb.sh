@@ -7,6 +7,8 @@ shopt -s inherit_errexit
 
 # shellcheck source=install_support.sh
 source "$(dirname "$0")/install_support.sh"
+# shellcheck source=support/sample.sh
+source "$ROOT/tests/deploy/support/sample.sh"
 
 UNIT=/lib/systemd/system/selvage.service
 SETTINGS=/etc/default/selvage
@@ -117,6 +119,13 @@ service_runs_as_its_own_user() {
     same "$(in_root stat --format='%U %a' "$STORE_FILE")" 'selvage 600'
 }
 
+# The samples are reached as the manual's links reach them.
+service_drapes_the_packaged_sample() {
+    start_service
+    drape_the_sample "$SYSTEM/usr/share/doc/selvage/docs/../api/examples" "$URL"
+    stop_service
+}
+
 # calls_in NAME...: the system calls, with each @group resolved.
 calls_in() {
     local name members
@@ -185,5 +194,6 @@ check programs_build_with_pkg_config
 check unit_is_valid_and_hardened
 check service_runs_as_its_own_user
 check filter_allows_every_call_that_was_made
+check service_drapes_the_packaged_sample
 check settings_and_store_outlive_a_removal
 check store_and_keys_outlive_a_purge

@@ -7,6 +7,8 @@ ROOT=$(cd "$(dirname "$0")/../.." && pwd)
 WORK=$(mktemp -d)
 # shellcheck source=support/containers.sh
 source "$ROOT/tests/deploy/support/containers.sh"
+# shellcheck source=support/sample.sh
+source "$ROOT/tests/deploy/support/sample.sh"
 if docker info >/dev/null 2>&1; then
     ENGINE=Docker
     # shellcheck source=support/engine_docker.sh
@@ -64,6 +66,12 @@ check_health_command() {
     ((status == 1)) || fail "with no daemon, the health check ended with status $status"
 }
 
+# The samples come out of the image, which has no curl or jq to run them.
+check_sample_drape() {
+    in_image tar -c -C /usr/local/share/selvage examples | tar -x -C "$WORK"
+    drape_the_sample "$WORK/examples" "$URL"
+}
+
 check_stop_and_volume() {
     local mesh session
     mesh=$(ask "$URL/v1/meshes" --data-binary "@$PANEL" | jq --raw-output .id)
@@ -84,6 +92,7 @@ check_no_build_tools
 check_refusal_to_be_open
 start_as_in_readme
 check_health_command
+check_sample_drape
 PAGES_ARE_BUNDLED=true "$ROOT/tests/http/run.sh" --url "$URL"
 check_stop_and_volume
 echo "The image passed, with $ENGINE"

@@ -1,17 +1,23 @@
 #!/usr/bin/env bash
-# Clones the project from a file:// URL, runs `make install` into a scratch folder, deletes the
-# clone, and then uses what was installed.
+# Clones the project from a file:// URL, runs `make install` into a scratch folder and `make run`,
+# deletes the clone, and then uses what was installed.
 set -euo pipefail
 shopt -s inherit_errexit
 
 # shellcheck source=install_support.sh
 source "$(dirname "$0")/install_support.sh"
+# shellcheck source=support/sample.sh
+source "$ROOT/tests/deploy/support/sample.sh"
+# shellcheck source=../http/support/daemon.sh
+source "$ROOT/tests/http/support/daemon.sh"
 
 # The clone's make must not inherit the settings of the make that runs this test.
-unset MAKEFLAGS MAKELEVEL MFLAGS CONFIG PREFIX DESTDIR BINDIR LIBDIR INCLUDEDIR MANDIR LD_LIBRARY_PATH
+unset MAKEFLAGS MAKELEVEL MFLAGS CONFIG LD_LIBRARY_PATH
+unset PREFIX DESTDIR BINDIR LIBDIR INCLUDEDIR MANDIR DATADIR
 
 WORK=$(mktemp -d)
-trap 'rm -rf "$WORK"' EXIT
+SCRATCH=$WORK DAEMON_PID=''
+trap 'stop_quietly; rm -rf "$WORK"' EXIT
 cd "$WORK"
 prefix=$WORK/prefix
 export PKG_CONFIG_PATH=$prefix/lib/pkgconfig
@@ -27,6 +33,22 @@ clone_the_project() {
 }
 
 files_in() { find "$1" ! -type d -printf '%P\n' | sort; }
+
+# make passes SIGTERM on to the daemon, and then reports the signal as a failure of its own.
+stop_quietly() {
+    [[ -n $DAEMON_PID ]] || return 0
+    kill -TERM "$DAEMON_PID" || true
+    wait_for_exit 2>/dev/null || true
+}
+
+make_run() { exec make -C clone run ARGS="$*" >&2; }
+
+make_run_drapes_the_sample() {
+    local DAEMON_COMMAND=(make_run)
+    start_daemon --threads 2
+    drape_the_sample clone/api/examples "$URL"
+    stop_quietly
+}
 
 installs_from_a_clone() {
     clone_the_project
@@ -46,6 +68,7 @@ uninstalls_its_own_files_alone() {
     touch "$stage/usr/lib/libselvage-plugin.so"
     quietly make -C clone uninstall DESTDIR="$stage" PREFIX=/usr
     same "$(files_in "$stage")" usr/lib/libselvage-plugin.so
+    same "$(find "$stage" -name selvage)" ''
 }
 
 refuses_a_relative_prefix() {
@@ -152,9 +175,20 @@ man_page_has_the_flags_of_help() {
     same "$(sed -E 's/^\.BI? //; s/[\\"]//g; s/ +/ /g' <<<"$options" | sort)" "$help"
 }
 
+# The samples are looked for where the man page says that they are.
+drapes_the_installed_sample() {
+    local DAEMON_COMMAND=("$prefix/bin/selvaged") examples
+    examples=$(sed -n 's/^\.I "\(.*\/examples\)"$/\1/p' "$prefix/share/man/man1/selvaged.1")
+    same "$examples" "$prefix/share/selvage/examples"
+    STORE=sqlite:$WORK/installed.db start_daemon --threads 2
+    drape_the_sample "$examples" "$URL"
+    stop_daemon
+}
+
 passes_the_curl_suite() { PAGES_ARE_BUNDLED=true "$ROOT/tests/http/run.sh" "$prefix/bin/selvaged"; }
 
 check installs_from_a_clone
+check make_run_drapes_the_sample
 check stages_in_destdir_for_every_user
 check uninstalls_its_own_files_alone
 check refuses_a_relative_prefix
@@ -170,4 +204,5 @@ check programs_link_dynamically
 check geometry_programs_link_wholly_statically
 check programs_link_statically
 check man_page_has_the_flags_of_help
+check drapes_the_installed_sample
 check passes_the_curl_suite
