@@ -787,7 +787,7 @@ export interface paths {
         };
         /**
          * Read a file of the pages
-         * @description `licenses.txt` has the notices of the bundled libraries.
+         * @description `licenses.txt` has the notices of the bundled libraries, and `picking.wasm` is the client's module, if the build made it.
          */
         get: operations["getAsset"];
         put?: never;
@@ -5080,6 +5080,7 @@ export interface operations {
                     "text/javascript": string;
                     "text/css": string;
                     "text/plain": string;
+                    "application/wasm": unknown;
                     "image/svg+xml": string;
                 };
             };
