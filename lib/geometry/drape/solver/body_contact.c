@@ -41,7 +41,7 @@ static void ask(const sv_body_contact *contact, uint32_t slot, bool may_be_insid
 
 void sv_body_contact_start(const sv_body_contact *contact, uint32_t patch) {
     const sv_particles *particles = contact->particles;
-    for (uint32_t slot = particles->patch_starts[patch]; slot < particles->patch_starts[patch + 1];
+    for (uint32_t slot = particles->patch_starts[patch]; slot < particles->patch_ends[patch];
          slot++) {
         uint32_t v = particles->numbers[slot];
         if (body_is_present(contact->body) && v != SV_NONE &&
@@ -96,7 +96,7 @@ LANES_INLINE sv_vec3x4 push_out(const sv_probes *probes, sv_vec3x4 stride, sv_la
 void sv_body_contact_resolve(const sv_body_contact *contact, uint32_t patch, double time_step) {
     const sv_particles *particles = contact->particles;
     float escape = (float)(ESCAPE_SPEED * time_step);
-    uint32_t end = particles->patch_starts[patch + 1];
+    uint32_t end = particles->patch_ends[patch];
     for (uint32_t slot = particles->patch_starts[patch]; slot < end; slot += LANES) {
         const sv_probes *probes = &contact->probes[slot / LANES];
         sv_vec3x4 offsets = x4_load(&particles->offset[slot]);
@@ -115,7 +115,7 @@ void sv_body_contact_resolve(const sv_body_contact *contact, uint32_t patch, dou
 
 void sv_body_contact_reanchor(const sv_body_contact *contact, uint32_t patch) {
     const sv_particles *particles = contact->particles;
-    for (uint32_t slot = particles->patch_starts[patch]; slot < particles->patch_starts[patch + 1];
+    for (uint32_t slot = particles->patch_starts[patch]; slot < particles->patch_ends[patch];
          slot += LANES) {
         sv_vec3x4 anchors = x4_load(&particles->anchor[slot]);
         sv_vec3x4 shift = x4_sub(x4_add(anchors, x4_load(&particles->offset[slot])), anchors);

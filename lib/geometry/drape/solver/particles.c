@@ -6,8 +6,9 @@ enum {
     /* Below this, a second patch would cost more in waiting than it saves. */
     FEWEST_TO_DIVIDE = 400,
     MOST_IN_PATCH = 6000,
-    /* At least, after each patch, so that no two patches share a pair of cache lines. */
-    SPARE_SLOTS = 12,
+    /* After each patch, so that one core's reading ahead does not take lines that another writes.
+     */
+    UNUSED_SLOTS = 256,
 };
 
 /* Heights count for this much when patches are cut. An upright cut parts a garment's left from its
@@ -68,9 +69,10 @@ static void assign_slots(sv_particles *particles, const sv_sheet *sheet) {
         particles->slots[v] = SV_NONE;
     }
     for (uint32_t patch = 0; patch < particles->patch_count; patch++) {
-        uint32_t size = LANES * packs_for(next[patch] + SPARE_SLOTS);
+        particles->patch_starts[patch] = particles->slot_count;
+        particles->patch_ends[patch] = particles->slot_count + LANES * packs_for(next[patch] + 1);
+        particles->slot_count = particles->patch_ends[patch] + UNUSED_SLOTS;
         next[patch] = particles->patch_starts[patch];
-        particles->patch_starts[patch + 1] = next[patch] + size;
     }
     for (uint32_t i = 0; i < 2 * sheet->spring_count; i++) {
         const uint32_t *ends = sheet->springs[i / 2].v;
@@ -95,7 +97,7 @@ bool sv_particles_start(sv_particles *particles, const sv_sheet *sheet, sv_vec3 
         return false;
     }
     assign_slots(particles, sheet);
-    uint32_t slot_count = particles->patch_starts[particles->patch_count];
+    uint32_t slot_count = particles->slot_count;
     particles->numbers = pool_take(pool, slot_count, sizeof *particles->numbers);
     particles->anchor = pool_take(pool, slot_count, sizeof *particles->anchor);
     particles->offset = pool_take(pool, slot_count, sizeof *particles->offset);

@@ -19,9 +19,10 @@ enum {
  * particles of constraints that only fill a pack. */
 typedef struct sv_particles {
     uint32_t patch_count; /* which is also the index of the border */
-    uint32_t patch_starts[MOST_PATCHES + 1];
-    uint8_t *patches; /* of each particle */
-    uint32_t *slots;  /* of each particle */
+    uint32_t patch_starts[MOST_PATCHES], patch_ends[MOST_PATCHES];
+    uint32_t slot_count; /* with the unused ones that follow each patch */
+    uint8_t *patches;    /* of each particle */
+    uint32_t *slots;     /* of each particle */
 
     /* For each slot. */
     uint32_t *numbers; /* of its particle, or SV_NONE */
@@ -53,7 +54,7 @@ static inline uint32_t owner_of(const sv_particles *particles, const uint32_t *v
 }
 
 static inline uint32_t spare_slot(const sv_particles *particles, uint32_t owner) {
-    return particles->patch_starts[owner < particles->patch_count ? owner + 1 : 1] - 1;
+    return particles->patch_ends[owner < particles->patch_count ? owner : 0] - 1;
 }
 
 /* Four constraints, each on a weighted sum of four particles. The weights add up to zero. */

@@ -20,7 +20,7 @@ bool sv_stepper_set_time_step(sv_stepper *stepper, double time_step) {
     stepper->steps_per_beat = periods * LONGEST_HINGE_PERIOD;
     stepper->time_step = BEAT / stepper->steps_per_beat;
     memcpy(particles->previous, particles->offset,
-           particles->patch_starts[particles->patch_count] * sizeof *particles->offset);
+           particles->slot_count * sizeof *particles->offset);
     return sv_elasticity_prepare(&stepper->elasticity, stepper->sheet, particles,
                                  stepper->time_step, &stepper->pool);
 }
@@ -32,7 +32,7 @@ bool sv_stepper_start(sv_stepper *stepper, double time_step) {
     if (!sv_particles_start(particles, stepper->sheet, stepper->up, pool)) {
         return false;
     }
-    uint32_t packs = particles->patch_starts[particles->patch_count] / LANES;
+    uint32_t packs = particles->slot_count / LANES;
     stepper->loads = pool_take(pool, packs, sizeof *stepper->loads);
     stepper->body_contact = (sv_body_contact){
         .body = stepper->body,
@@ -56,7 +56,7 @@ void sv_stepper_find_body(sv_stepper *stepper) {
  * trap them. */
 static void add_cushion(sv_stepper *stepper, uint32_t patch, float push) {
     const sv_particles *particles = &stepper->particles;
-    for (uint32_t slot = particles->patch_starts[patch]; slot < particles->patch_starts[patch + 1];
+    for (uint32_t slot = particles->patch_starts[patch]; slot < particles->patch_ends[patch];
          slot += LANES) {
         const sv_probes *probes = &stepper->body_contact.probes[slot / LANES];
         sv_lanes heights = probe_heights(probes, x4_load(&particles->offset[slot]));
@@ -91,7 +91,7 @@ static void move_freely(const sv_stepper *stepper, uint32_t patch) {
     const sv_vec3x4 *loads = stepper->loads;
     sv_lanes kept = lanes_of((float)(1 / (1 + stepper->forces.damping * stepper->time_step)));
     float longest = (float)(TOP_SPEED * stepper->time_step);
-    uint32_t end = stepper->particles.patch_starts[patch + 1];
+    uint32_t end = stepper->particles.patch_ends[patch];
     for (uint32_t slot = stepper->particles.patch_starts[patch]; slot < end; slot += LANES) {
         sv_lanes *now = &offsets[slot];
         sv_lanes *before = &previous[slot];
