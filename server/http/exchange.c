@@ -12,8 +12,6 @@
 
 #include <sched.h>
 #include <stdlib.h>
-#include <sys/mman.h>
-#include <unistd.h>
 
 /* Browsers and Python read no answer until they have sent the whole body, so a refused body is
  * read and dropped, up to this size. */
@@ -248,16 +246,6 @@ static bool make_room(buffer *body, claim *claim, size_t needed, uint64_t most_b
     return true;
 }
 
-/* One call costs less than a fault for each page. Older systems lack it, or refuse it. */
-static void fault_in(char *bytes, size_t size) {
-#ifdef MADV_POPULATE_WRITE
-    size_t lead = (uintptr_t)bytes % (size_t)getpagesize();
-    madvise(bytes - lead, lead + size, MADV_POPULATE_WRITE);
-#else
-    (void)bytes, (void)size;
-#endif
-}
-
 /* Claims memory as the bytes arrive, and never more than `most_bytes`, which the body must not
  * exceed. After a failure, claim_explain gives the reason. */
 static bool append_to_body(buffer *body, claim *claim, sv_span piece, uint64_t most_bytes) {
@@ -268,8 +256,6 @@ static bool append_to_body(buffer *body, claim *claim, sv_span piece, uint64_t m
     memcpy(body->bytes + body->size, piece.start, piece.size);
     /* With a fast sender this thread never blocks, so it yields to let other threads run. */
     if (needed / BYTES_BETWEEN_YIELDS != body->size / BYTES_BETWEEN_YIELDS) {
-        size_t room = body->capacity - needed;
-        fault_in(body->bytes + needed, room < BYTES_BETWEEN_YIELDS ? room : BYTES_BETWEEN_YIELDS);
         sched_yield();
     }
     body->size = needed;
