@@ -4,6 +4,7 @@
 #include "model/session_draft.h"
 #include "model/session_limits.h"
 #include "model/session_rules.h"
+#include "state/session_items.h"
 #include "state/state_internal.h"
 #include "store/tables/stored_sessions.h"
 
@@ -218,41 +219,12 @@ bool session_can_redo(const session *session) {
     return draft_can_travel(&session->cached->draft, DRAFT_REDO);
 }
 
+session_draft *draft_of_session(const session *session) {
+    return &session->cached->draft;
+}
+
 static const item_table *items_of(const session *session) {
     return &session->cached->draft.content.items;
-}
-
-uint32_t session_count(const session *session, item_kind kind) {
-    return items_of(session)->kind_counts[kind];
-}
-
-const item *session_item_at(const session *session, item_kind kind, uint32_t index) {
-    return &item_table_at(items_of(session), kind, index)->item;
-}
-
-uint32_t session_index_of(const session *session, const item *item) {
-    return item_table_index_of(items_of(session), item);
-}
-
-const item *session_find(const session *session, item_kind kind, const char *name) {
-    const item_entry *entry = item_table_find(items_of(session), kind, name);
-    return entry != NULL ? &entry->item : NULL;
-}
-
-bool session_put(session *session, task *task, const item *item) {
-    return rules_allow_put(items_of(session), item, &task->fault) &&
-           draft_set(&session->cached->draft, item_entry_copy(item, false), &task->fault);
-}
-
-sv_unit session_unit(const session *session) {
-    bool has_unit = session_count(session, ITEM_UNIT) > 0;
-    return has_unit ? session_item_at(session, ITEM_UNIT, 0)->unit : SV_UNIT_NONE;
-}
-
-bool session_set_unit(session *session, task *task, sv_unit unit) {
-    item setting = item_named(ITEM_UNIT, "unit");
-    setting.unit = unit;
-    return session_put(session, task, &setting);
 }
 
 bool session_put_with_users(session *session, task *task, const item *used, const item *users,

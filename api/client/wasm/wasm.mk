@@ -11,6 +11,7 @@ WASM_SOURCES := $(wildcard api/client/wasm/*.c lib/geometry/*.c) \
     $(addprefix server/base/,buffer.c clock.c fault.c json_writer.c keywords.c) \
     $(addprefix server/routing/,etag.c message.c problem.c url.c) \
     $(call sources_in,server/model) server/store/encoding/mesh_encoding.c \
+    server/state/session_items.c \
     $(call sources_in,server/handlers/call) server/handlers/meshes/mesh_json.c \
     $(filter-out %/carry.c %/on_body.c,$(call sources_in,server/handlers/sessions)) \
     $(filter-out %/document.c,$(call sources_in,server/json))
