@@ -123,17 +123,12 @@ static void settle(call *call) {
     }
 }
 
-static void read_view(call *call) {
-    call->on_table = query_keyword(call, "view", KEYWORDS("world", "table")) == 1;
-    if (call->on_table && strstr(call->request->route->pattern, "/drape") != NULL) {
-        fault_set(
-            call->fault, FAULT_INVALID_FIELD,
-            "a drape starts from the panels' places in the world; leave out the query's view");
-    }
+bool query_views_table(call *call) {
+    return query_keyword(call, "view", KEYWORDS("world", "table")) == 1;
 }
 
 session *call_open_session(call *call, session_access access) {
-    read_view(call);
+    call->on_table = query_views_table(call);
     if (!call_ok(call)) {
         return NULL;
     }

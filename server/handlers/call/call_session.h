@@ -24,6 +24,9 @@ const item *find_path_item(call *call, item_kind kind);
 /* The item that a string in the body names; else an invalid field. */
 const item *find_named_item(call *call, item_kind kind, const json_value *name);
 
+/* Whether the query has view=table. A bad value sets the call's fault. */
+bool query_views_table(call *call);
+
 /* A string that is valid as the name of an item. Never NULL. */
 const char *read_name(const json_value *value);
 

@@ -127,6 +127,11 @@ static bool answer_by_simulating(call *call, const drape_request *request, const
 }
 
 bool handle_drape(call *call) {
+    if (query_views_table(call)) {
+        return FAIL(
+            call->fault, FAULT_INVALID_FIELD,
+            "a drape starts from the panels' places in the world; leave out the query's view");
+    }
     drape_request request;
     drape_keys keys;
     if (call_open_session(call, SESSION_READ) == NULL || !read_drape_request(call, &request) ||
