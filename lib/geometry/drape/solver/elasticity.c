@@ -92,7 +92,6 @@ static uint32_t *place_by_colour(const constraint_list *list, const sv_sheet *sh
 static void make_packs_idle(sv_elasticity *elasticity, const sv_particles *particles,
                             uint32_t owner) {
     uint32_t spare = spare_slot(particles, owner);
-    const uint32_t spares[4] = {spare, spare, spare, spare};
     for (uint32_t i = elasticity->spring_starts[owner]; i < elasticity->spring_starts[owner + 1];
          i++) {
         sv_spring_pack *pack = &elasticity->springs[i];
@@ -104,7 +103,7 @@ static void make_packs_idle(sv_elasticity *elasticity, const sv_particles *parti
     for (uint32_t i = elasticity->hinge_starts[owner]; i < elasticity->hinge_starts[owner + 1];
          i++) {
         for (unsigned lane = 0; lane < LANES; lane++) {
-            memcpy(elasticity->hinges[i].stencils.slots[lane], spares, sizeof spares);
+            stencil_make_idle(&elasticity->hinges[i].stencils, lane, spare);
         }
     }
 }

@@ -64,6 +64,13 @@ typedef struct sv_stencils {
     sv_vec3x4 base;          /* the sum over the anchors */
 } sv_stencils;
 
+/* For a lane that only fills its pack. */
+static inline void stencil_make_idle(sv_stencils *stencils, unsigned lane, uint32_t spare) {
+    for (int i = 0; i < 4; i++) {
+        stencils->slots[lane][i] = spare;
+    }
+}
+
 LANES_INLINE sv_lanes stencil_sum(const sv_stencils *stencils, unsigned lane,
                                   const sv_lanes *points) {
     const uint32_t *slots = stencils->slots[lane];

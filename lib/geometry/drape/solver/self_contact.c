@@ -70,8 +70,7 @@ static void pack_contacts(const sv_self_contact *self, const sv_particles *parti
             if (place < self->contact_starts[owner + 1]) {
                 pack_contact(&packs[i], lane, &self->contacts[order[place]], particles->slots);
             } else {
-                memcpy(packs[i].stencils.slots[lane], (uint32_t[]){spare, spare, spare, spare},
-                       sizeof packs[i].stencils.slots[lane]);
+                stencil_make_idle(&packs[i].stencils, lane, spare);
             }
         }
     }
