@@ -20,6 +20,7 @@ typedef struct drape_run {
     body_slot *body;  /* NULL without a body */
     int64_t deadline_us;
     bool has_timed_out;
+    sv_phase phase; /* of the last report */
     int64_t next_line_at_us;
     double preview_scale; /* a power of ten, for rounding */
     buffer preview;       /* the vertices for the next line */
@@ -92,6 +93,11 @@ static bool continue_run(void *context, sv_phase phase, double fraction) {
     run->has_timed_out = now_us >= run->deadline_us;
     if (run->has_timed_out || task_is_abandoned(run->call->task)) {
         return false;
+    }
+    /* A quick drape would otherwise end within a line or two. */
+    if (phase != run->phase) {
+        run->phase = phase;
+        run->next_line_at_us = now_us;
     }
     if (run->lines != NULL && phase_name(phase) != NULL) {
         send_progress(run, phase, fraction, now_us);
